@@ -1,0 +1,45 @@
+project('gst-opencl', 'c',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+gnome = import('gnome')
+
+gst_required = '>= 1.22'
+gst_dep = dependency('gstreamer-1.0', version: gst_required)
+gst_base_dep = dependency('gstreamer-base-1.0', version: gst_required)
+gst_video_dep = dependency('gstreamer-video-1.0', version: gst_required)
+gio_dep = dependency('gio-2.0')
+opencl_dep = dependency('OpenCL')
+m_dep = cc.find_library('m')
+
+add_project_arguments(
+  '-Wno-unused-parameter', '-Wno-missing-field-initializers', '-Wmissing-prototypes',
+  '-DCL_TARGET_OPENCL_VERSION=300', '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS',
+  '-DPACKAGE="@0@"'.format(meson.project_name()),
+  '-DVERSION="@0@"'.format(meson.project_version()),
+  language: 'c')
+
+root_include = include_directories('.')
+plugins_dir = get_option('libdir') / 'gstreamer-1.0'
+plugins = []
+
+foreach folder : ['gst/kernels', 'gst/cl', 'gst/elements', 'gst/vulkantranspose']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+gst_check_dep = dependency('gstreamer-check-1.0', version: gst_required,
+  required: get_option('tests'))
+if gst_check_dep.found()
+  gst_app_dep = dependency('gstreamer-app-1.0', version: gst_required)
+  foreach folder : ['tests/check/rig', 'tests/check', 'tests/examples', 'tests/benchmarks']
+    if fs.exists(folder / 'meson.build')
+      subdir(folder)
+    endif
+  endforeach
+endif
