@@ -1,0 +1,71 @@
+/* Decides which OpenCL calls fail. */
+#include "rig-private.h"
+
+typedef struct {
+  const char *function;
+  guint calls_left;
+  int error;
+  gboolean permanent;
+  const char *first_victim;
+} Fault;
+
+static GMutex lock;
+static Fault fault;
+
+static void
+arm (const char *function, guint nth, int error, gboolean permanent)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  fault = (Fault){ g_intern_string (function), nth, error, permanent };
+}
+
+void
+rig_fail_call (const char *function, guint nth, int error)
+{
+  arm (function, nth, error, FALSE);
+}
+
+void
+rig_lose_device (const char *function, guint nth, int error)
+{
+  arm (function, nth, error, TRUE);
+}
+
+void
+rig_clear_faults (void)
+{
+  arm (NULL, 0, 0, FALSE);
+}
+
+const char *
+rig_failed_function (void)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  return fault.first_victim;
+}
+
+int
+rig_device_loss (void)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  return fault.permanent && fault.first_victim ? fault.error : 0;
+}
+
+int
+rig_enter_call (const char *function)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  gboolean matches = !fault.function || g_str_equal (fault.function, function);
+
+  rig_increment (RIG_CL_CALLS);
+  if (matches && fault.calls_left > 0 && --fault.calls_left == 0)
+    fault.first_victim = function;
+  else if (!fault.permanent || !fault.first_victim)
+    return 0;
+
+  rig_increment (RIG_CL_FAULTS);
+  return fault.error;
+}

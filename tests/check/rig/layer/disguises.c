@@ -1,0 +1,134 @@
+/* Makes the real device look like another, as the modes ask. */
+#include "layer.h"
+
+#define KERNEL_DELAY_US 20000
+
+static cl_icd_dispatch next;
+
+/* An ICD loader expects every handle to start with a dispatch table. */
+static const cl_icd_dispatch *empty_platform_object = &next;
+#define EMPTY_PLATFORM ((cl_platform_id) &empty_platform_object)
+
+static cl_int
+get_platform_ids (cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
+{
+  if (!rig_has_mode (RIG_EMPTY_PLATFORM))
+    return next.clGetPlatformIDs (capacity, platforms, count);
+
+  if (platforms && capacity > 0)
+    platforms[0] = EMPTY_PLATFORM;
+  if (platforms && capacity > 1)
+    next.clGetPlatformIDs (capacity - 1, platforms + 1, NULL);
+  if (count) {
+    *count = 0;
+    next.clGetPlatformIDs (0, NULL, count);
+    *count += 1;
+  }
+  return CL_SUCCESS;
+}
+
+static cl_int
+get_platform_info (cl_platform_id platform, INFO_PARAMS)
+{
+  if (name == CL_PLATFORM_PROFILE && rig_has_mode (RIG_EMBEDDED_PROFILE))
+    return ANSWER_STRING ("EMBEDDED_PROFILE");
+  if (platform != EMPTY_PLATFORM)
+    return next.clGetPlatformInfo (platform, INFO_ARGS);
+
+  switch (name) {
+    case CL_PLATFORM_PROFILE:
+      return ANSWER_STRING ("FULL_PROFILE");
+    case CL_PLATFORM_VERSION:
+      return ANSWER_STRING ("OpenCL 1.2 rig");
+    case CL_PLATFORM_NAME:
+    case CL_PLATFORM_VENDOR:
+      return ANSWER_STRING ("Empty platform");
+    case CL_PLATFORM_EXTENSIONS:
+      return ANSWER_STRING ("");
+    default:
+      return CL_INVALID_VALUE;
+  }
+}
+
+static cl_int
+get_device_ids (cl_platform_id platform, cl_device_type type, cl_uint capacity,
+    cl_device_id *devices, cl_uint *count)
+{
+  gboolean discrete = rig_has_mode (RIG_DISCRETE_GPU);
+  gboolean admits_gpu = (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT)) != 0;
+
+  if (platform == EMPTY_PLATFORM || (discrete && !admits_gpu)) {
+    if (count)
+      *count = 0;
+    return CL_DEVICE_NOT_FOUND;
+  }
+  return next.clGetDeviceIDs (
+      platform, discrete ? CL_DEVICE_TYPE_ALL : type, capacity, devices, count);
+}
+
+static cl_int
+get_device_info (cl_device_id device, INFO_PARAMS)
+{
+  if (name == CL_DEVICE_TYPE && rig_has_mode (RIG_DISCRETE_GPU))
+    return ANSWER (cl_device_type, CL_DEVICE_TYPE_GPU);
+  if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && rig_has_mode (RIG_DISCRETE_GPU))
+    return ANSWER (cl_bool, CL_FALSE);
+  if (name == CL_DEVICE_PROFILE && rig_has_mode (RIG_EMBEDDED_PROFILE))
+    return ANSWER_STRING ("EMBEDDED_PROFILE");
+  if (name == CL_DEVICE_IMAGE_SUPPORT && rig_has_mode (RIG_NO_IMAGES))
+    return ANSWER (cl_bool, CL_FALSE);
+  return next.clGetDeviceInfo (device, INFO_ARGS);
+}
+
+static cl_int
+get_supported_image_formats (cl_context context, cl_mem_flags flags, cl_mem_object_type type,
+    cl_uint capacity, cl_image_format *formats, cl_uint *count)
+{
+  if (!rig_has_mode (RIG_NO_IMAGES))
+    return next.clGetSupportedImageFormats (context, flags, type, capacity, formats, count);
+  if (count)
+    *count = 0;
+  return CL_SUCCESS;
+}
+
+static cl_mem
+create_image (cl_context context, cl_mem_flags flags, const cl_image_format *format,
+    const cl_image_desc *desc, void *host, cl_int *error)
+{
+  if (rig_has_mode (RIG_NO_IMAGES))
+    return rig_refuse (CL_INVALID_OPERATION, error);
+  return next.clCreateImage (context, flags, format, desc, host, error);
+}
+
+static void
+delay_queue (void *arguments)
+{
+  g_usleep (KERNEL_DELAY_US);
+}
+
+static cl_int
+launch (cl_command_queue queue, cl_kernel kernel, cl_uint n_dimensions, const size_t *offset,
+    const size_t *global, const size_t *local, EVENT_PARAMS)
+{
+  if (rig_has_mode (RIG_SLOW_KERNELS)) {
+    cl_int status = next.clEnqueueNativeKernel (
+        queue, delay_queue, NULL, 0, 0, NULL, NULL, n_waits, waits, NULL);
+    if (status != CL_SUCCESS)
+      return status;
+  }
+  return next.clEnqueueNDRangeKernel (
+      queue, kernel, n_dimensions, offset, global, local, EVENT_ARGS);
+}
+
+void
+rig_install_disguises (cl_icd_dispatch *table)
+{
+  next = *table;
+  table->clGetPlatformIDs = get_platform_ids;
+  table->clGetPlatformInfo = get_platform_info;
+  table->clGetDeviceIDs = get_device_ids;
+  table->clGetDeviceInfo = get_device_info;
+  table->clGetSupportedImageFormats = get_supported_image_formats;
+  table->clCreateImage = create_image;
+  table->clEnqueueNDRangeKernel = launch;
+}
