@@ -1,0 +1,68 @@
+/* What tests need from outside. */
+#include "support.h"
+
+#include <glib/gstdio.h>
+
+static char *scratch_folder;
+
+/* In one process, the tests can share a context and the kernels built for it. */
+__attribute__ ((constructor)) static void
+run_without_forking (void)
+{
+  g_setenv ("CK_FORK", "no", FALSE);
+}
+
+const char *
+media_file (const char *name)
+{
+  const char *folder = g_getenv ("GST_CL_TEST_MEDIA");
+  g_autofree char *path = g_build_filename (folder ? folder : "../shared/media", name, NULL);
+
+  if (g_file_test (path, G_FILE_TEST_EXISTS))
+    return g_intern_string (path);
+  g_print ("SKIP: no %s (GST_CL_TEST_MEDIA names the folder)\n", path);
+  return NULL;
+}
+
+gboolean
+have_element (const char *factory_name)
+{
+  g_autoptr (GstElementFactory) factory = gst_element_factory_find (factory_name);
+
+  if (!factory)
+    g_print ("SKIP: the element %s is not installed\n", factory_name);
+  return factory != NULL;
+}
+
+const char *
+source_file (const char *path)
+{
+  fail_unless (g_file_test (path, G_FILE_TEST_EXISTS),
+      "no %s: run the tests from the root of the source tree", path);
+  return path;
+}
+
+static void
+remove_scratch_folder (void)
+{
+  g_autoptr (GDir) folder = g_dir_open (scratch_folder, 0, NULL);
+
+  for (const char *name; folder && (name = g_dir_read_name (folder));)
+    g_remove (scratch_file (name, NULL, 0));
+  g_rmdir (scratch_folder);
+}
+
+const char *
+scratch_file (const char *name, const char *contents, gssize length)
+{
+  if (!scratch_folder) {
+    scratch_folder = g_dir_make_tmp ("gst-opencl-XXXXXX", NULL);
+    fail_unless (scratch_folder != NULL, "cannot make a folder in %s", g_get_tmp_dir ());
+    atexit (remove_scratch_folder);
+  }
+
+  g_autofree char *path = g_build_filename (scratch_folder, name, NULL);
+  if (contents)
+    fail_unless (g_file_set_contents (path, contents, length, NULL), "cannot write %s", path);
+  return g_intern_string (path);
+}

@@ -1,0 +1,21 @@
+/* What tests need from outside. They run from the root of the source tree, with no path built in:
+ *
+ *   GST_PLUGIN_PATH=build/gst GST_CHECKS=test_name build/tests/check/elements-cltranspose
+ *
+ * The returned paths are never freed. */
+#pragma once
+
+#include <glib.h>
+
+/* A clip or picture in $GST_CL_TEST_MEDIA, by default ../shared/media. If it is absent this says
+ * that the test is skipped and returns NULL, and the test should return. */
+const char *media_file (const char *name);
+
+/* Whether a stock element is installed; if not, this too says that the test is skipped. */
+gboolean have_element (const char *factory_name);
+
+/* A file of the source tree, such as "tests/examples/kernels/rotate.cl". It must exist. */
+const char *source_file (const char *path);
+
+/* A path in a folder that is removed at exit. The file is written unless @contents is NULL. */
+const char *scratch_file (const char *name, const char *contents, gssize length);

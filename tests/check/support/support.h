@@ -1,0 +1,16 @@
+/* Everything that a test includes. The support code never calls the project's own library, so that
+ * it can judge it. Each function fails the running test when it cannot do its job. */
+#pragma once
+
+#include <gst/check/gstcheck.h>
+#include <math.h>
+
+#include "buffers.h"
+#include "colour.h"
+#include "compare.h"
+#include "environment.h"
+#include "filter.h"
+#include "formats.h"
+#include "picture.h"
+#include "pipeline.h"
+#include "stats.h"
