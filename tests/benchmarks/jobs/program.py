@@ -1,0 +1,90 @@
+"""A user's kernel, alone and between an overlay and a transpose."""
+
+from bench import CL, LOGO, Expect, FFmpeg, Floor, Gst, Job, Size, Video
+from bench import example_kernel, repeated, resident, row
+
+from .overlay import POSITION, with_cloverlay
+
+
+def clprogram() -> str:
+    return f"clprogram location={example_kernel('rotate.cl')}"
+
+
+def program_opencl() -> str:
+    return f"program_opencl=source={example_kernel('rotate.cl')}:kernel=rotate_image"
+
+
+def reference_rotation() -> str:
+    """The same kernel run by FFmpeg, on I420 since not every driver has two-channel images."""
+    return f"format=yuv420p,hwupload,{program_opencl()},hwdownload,format=yuv420p"
+
+
+def rotated(video: Video) -> Expect:
+    reference = FFmpeg("program_opencl", reference_rotation(), [video], "opencl", "manual")
+    return Expect(reference, video, tolerance=1)
+
+
+def chained(video: Video) -> Expect:
+    filters = f"overlay={POSITION},{reference_rotation()},transpose=clock"
+    reference = FFmpeg("chain", filters, [video, LOGO], "opencl", "manual")
+    return Expect(reference, video.turned(), tolerance=2)
+
+
+def our_chain(source: str) -> str:
+    return f"{with_cloverlay(source)} ! {clprogram()} ! cltranspose dir=clock"
+
+
+def opencl_chain() -> str:
+    return f"overlay_opencl={POSITION},{program_opencl()},transpose_opencl=clock"
+
+
+@row("gpu")
+def kernel(size: Size) -> Job:
+    """A user's rotation kernel on NV12, resident."""
+    video = Video("NV12", size)
+    return Job(
+        Gst("clprogram", f"{resident(video)} ! {clprogram()} ! {video.caps(CL)}"),
+        rotated(video),
+        [FFmpeg("program_opencl", program_opencl(), [video], "opencl")],
+        Floor(2 * video.bytes, launches=2),  # A user's kernel runs once for each plane.
+        must=1.2,
+        aim=1.6,
+    )
+
+
+@row("gpu")
+def chain(size: Size) -> Job:
+    """Overlay → kernel → transpose on NV12, resident."""
+    video = Video("NV12", size)
+    return Job(
+        Gst("chain", f"{our_chain(resident(video))} ! {video.turned().caps(CL)}"),
+        chained(video),
+        [FFmpeg("FFmpeg OpenCL", opencl_chain(), [video, LOGO], "opencl")],
+        Floor(6 * video.bytes, launches=4),
+        must=2,
+        aim=4,
+    )
+
+
+@row("cpu")
+def cpu_kernel(size: Size) -> Job:
+    """A user's rotation kernel on I420, host to host."""
+    video = Video("I420", size)
+    return Job(
+        Gst("clprogram", f"{repeated(video)} ! {clprogram()} ! {video.caps()}", "all"),
+        rotated(video),
+        [FFmpeg("program_opencl", program_opencl(), [video], "opencl", "host")],
+        Floor(2 * video.bytes, launches=3),
+    )
+
+
+@row("cpu")
+def cpu_chain(size: Size) -> Job:
+    """Overlay → kernel → transpose on I420, host to host."""
+    video = Video("I420", size)
+    return Job(
+        Gst("chain", f"{our_chain(repeated(video))} ! {video.turned().caps()}", "all"),
+        chained(video),
+        [FFmpeg("FFmpeg OpenCL", opencl_chain(), [video, LOGO], "opencl", "host")],
+        Floor(6 * video.bytes, launches=5),
+    )
