@@ -80,7 +80,7 @@ def _machine(arguments: argparse.Namespace) -> Machine:
     )
 
 
-def _run_row(row: Row, size: Size, machine: Machine, with_peers: bool) -> bool:
+def _run_row(row: Row, size: Size, machine: Machine, with_peers: bool) -> Failure | None:
     try:
         job = row.declare(size)
         result = measure(job, machine, with_peers)
@@ -88,11 +88,11 @@ def _run_row(row: Row, size: Size, machine: Machine, with_peers: bool) -> bool:
         failure = error if isinstance(error, Failure) else Failure(error)
         print(table.not_measured(row, size, failure), flush=True)
         print(f"{row.name}: {failure}", file=sys.stderr)
-        return isinstance(failure, Missing)
+        return failure
     print(table.measured(row, size, job, result, machine.device), flush=True)
     for name, failure in result.failed_peers.items():
         print(f"{row.name}: peer {name}: {failure}", file=sys.stderr)
-    return True
+    return None
 
 
 def main() -> int:
@@ -110,8 +110,10 @@ def main() -> int:
     print(table.heading(machine.device), flush=True)
     with tempfile.TemporaryDirectory(prefix="gst-opencl-bench-") as folder:
         os.chdir(folder)
-        passed = [
+        failures = [
             _run_row(row, arguments.size or row.size, machine, not arguments.no_peers)
             for row in rows
         ]
-    return 0 if all(passed) else 1
+    # An optional element may be missing, but a run that measured nothing has failed.
+    broken = any(failure and not isinstance(failure, Missing) for failure in failures)
+    return 1 if broken or all(failures) else 0
