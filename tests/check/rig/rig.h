@@ -22,7 +22,7 @@ typedef enum {
   RIG_CL_RELEASES,
   RIG_VA_GET_IMAGES,
   RIG_VA_PUT_IMAGES,
-  RIG_VA_DERIVED_IMAGES,
+  RIG_VA_DERIVED_MAPS, /* maps of a surface through vaDeriveImage */
   RIG_VA_EXPORTS, /* surfaces handed out as DMA-BUFs */
   RIG_VA_IMPORTS, /* surfaces made from DMA-BUFs */
   RIG_VIOLATIONS, /* breaches of a specification, each explained on stderr */
@@ -54,6 +54,8 @@ typedef enum {
   RIG_FOREIGN_DISPLAY = 1 << 9, /* VA sharing is offered, but no device serves the display */
   RIG_NV12_SHARING_ONLY = 1 << 10, /* VA sharing refuses P010 */
   RIG_TILED_SURFACES = 1 << 11, /* surfaces made from now on are not linear */
+  RIG_ARM_KERNELS_ONLY = 1 << 12, /* as before version 1.1, only kernels may use Arm imports */
+  RIG_RECORD_ENCODER = 1 << 13, /* keep each picture for rig_take_encoded_frame () */
 } RigModes;
 
 guint rig_count (RigCounter counter);
@@ -62,6 +64,13 @@ guint rig_created (RigKind kind);
 guint rig_live (RigKind kind);
 /* The sum of rig_live () over OpenCL's kinds. */
 guint rig_live_cl_objects (void);
+/* How often pixels have crossed between the host and VA or OpenCL, by any of the calls above. */
+guint rig_host_copies (void);
+
+/* A file that passes for a DMA-BUF, filled with poison. The caller closes it. */
+int rig_new_dma_buf (gsize size);
+/* The open descriptors of such files, which include one for each live surface. */
+guint rig_open_dma_bufs (void);
 
 /* Replaces the modes, which start as the variable RIG_MODES lists them ("discrete-gpu,no-images").
  * Set those that describe the device before anything looks at it. */

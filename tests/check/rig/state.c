@@ -22,6 +22,8 @@ read_modes_from_environment (void)
     { "foreign-display", RIG_FOREIGN_DISPLAY },
     { "nv12-sharing-only", RIG_NV12_SHARING_ONLY },
     { "tiled-surfaces", RIG_TILED_SURFACES },
+    { "arm-kernels-only", RIG_ARM_KERNELS_ONLY },
+    { "record-encoder", RIG_RECORD_ENCODER },
   };
 
   rig_set_modes (g_parse_debug_string (g_getenv ("RIG_MODES"), names, G_N_ELEMENTS (names)));
@@ -65,6 +67,14 @@ rig_live_cl_objects (void)
   for (RigKind kind = RIG_CL_CONTEXT; kind <= RIG_CL_EVENT; kind++)
     sum += rig_live (kind);
   return sum;
+}
+
+guint
+rig_host_copies (void)
+{
+  return rig_count (RIG_CL_UPLOADS) + rig_count (RIG_CL_DOWNLOADS) + rig_count (RIG_CL_MAPS) +
+      rig_count (RIG_VA_GET_IMAGES) + rig_count (RIG_VA_PUT_IMAGES) +
+      rig_count (RIG_VA_DERIVED_MAPS);
 }
 
 void

@@ -10,6 +10,14 @@ typedef void (*ProgramCallback) (cl_program program, void *data);
 static cl_icd_dispatch next;
 
 static cl_int
+enter_command (const char *function, cl_mem mem, cl_mem other)
+{
+  cl_int fault = rig_enter_call (function);
+
+  return fault ? fault : rig_check_transfer (mem, other);
+}
+
+static cl_int
 leave_call (cl_int status, RigCounter counter, const cl_event *event)
 {
   if (counter != UNCOUNTED)
@@ -38,14 +46,14 @@ leave_call (cl_int status, RigCounter counter, const cl_event *event)
 #define ENQUEUE(function, counter, mems, params, args) \
   static cl_int wrap_##function (LIST params, EVENT_PARAMS) \
   { \
-    cl_int fault = rig_enter_call (#function); \
+    cl_int fault = enter_command (#function, LIST mems); \
     return fault ? fault : leave_call (next.function (LIST args, EVENT_ARGS), counter, event); \
   }
 
 #define MAP(function, params, args) \
   static void *wrap_##function (LIST params, EVENT_PARAMS, cl_int *error) \
   { \
-    cl_int fault = rig_enter_call (#function); \
+    cl_int fault = enter_command (#function, mem, NULL); \
     if (fault) \
       return rig_refuse (fault, error); \
     void *host = next.function (LIST args, EVENT_ARGS, error); \

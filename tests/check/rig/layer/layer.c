@@ -42,6 +42,13 @@ clInitLayer (cl_uint n_entries, const cl_icd_dispatch *target, cl_uint *n_entrie
 
   /* From the driver upwards, so that the commands which the rig adds are not counted. */
   rig_install_disguises (&table);
+  rig_install_extensions (&table);
+  rig_install_imports (&table);
+  rig_install_uses (&table);
+  rig_install_dma_buf (&table);
+#ifdef HAVE_VA
+  rig_install_va_sharing (&table);
+#endif
   rig_install_calls (&table);
   rig_install_waits (&table);
   rig_install_references (&table);

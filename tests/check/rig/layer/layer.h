@@ -10,12 +10,27 @@
 #include "rig-private.h"
 
 void rig_install_disguises (cl_icd_dispatch *table);
+void rig_install_extensions (cl_icd_dispatch *table);
+void rig_install_imports (cl_icd_dispatch *table);
+void rig_install_uses (cl_icd_dispatch *table);
+void rig_install_dma_buf (cl_icd_dispatch *table);
+void rig_install_va_sharing (cl_icd_dispatch *table);
 void rig_install_calls (cl_icd_dispatch *table);
 void rig_install_waits (cl_icd_dispatch *table);
 void rig_install_references (cl_icd_dispatch *table);
 
 /* Starts counting the references to a new object. NULL is ignored. */
 void rig_track (RigKind kind, void *object);
+
+/* Offers an extension's function while one of @modes is set. */
+void rig_offer_function (RigModes modes, const char *name, void *function);
+
+/* The application has released its last reference to the object. */
+void rig_forget_import (cl_mem mem);
+void rig_forget_kernel (cl_kernel kernel);
+
+/* Whether a command other than a kernel may use these memory objects now. */
+cl_int rig_check_transfer (cl_mem mem, cl_mem other);
 
 /* The parameters that every clGet*Info function ends in, and the ways to answer one. */
 #define INFO_PARAMS cl_uint name, size_t capacity, void *value, size_t *size_ret

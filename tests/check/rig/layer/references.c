@@ -5,6 +5,16 @@ static cl_icd_dispatch next;
 static GMutex lock;
 static GHashTable *references;
 
+static void
+forget (RigKind kind, void *object)
+{
+  g_hash_table_remove (references, object);
+  if (kind == RIG_CL_MEM)
+    rig_forget_import (object);
+  else if (kind == RIG_CL_KERNEL)
+    rig_forget_kernel (object);
+}
+
 static gboolean
 change_references (RigKind kind, void *object, int change)
 {
@@ -17,7 +27,7 @@ change_references (RigKind kind, void *object, int change)
   if (after > 0)
     g_hash_table_insert (references, object, GINT_TO_POINTER (after));
   else
-    g_hash_table_remove (references, object);
+    forget (kind, object);
   rig_add_live (kind, (after > 0) - (before > 0));
   return TRUE;
 }

@@ -78,3 +78,21 @@ device_invert (
   return clEnqueueNDRangeKernel (
       device->queue, inverter, 1, NULL, &size, &group_size, 0, NULL, event);
 }
+
+void *
+device_function (const Device *device, const char *name)
+{
+  void *function = clGetExtensionFunctionAddressForPlatform (device->platform, name);
+
+  fail_unless (function, "There is no %s", name);
+  return function;
+}
+
+cl_int
+device_hand_over (const Device *device, const char *name, cl_mem mem)
+{
+  cl_int (*function) (cl_command_queue, cl_uint, const cl_mem *, cl_uint, const cl_event *,
+      cl_event *) = device_function (device, name);
+
+  return function (device->queue, 1, &mem, 0, NULL, NULL);
+}

@@ -21,6 +21,9 @@ Device device_open (const cl_context_properties *properties);
 /* Also asserts that no OpenCL object is left. */
 void device_close (Device *device);
 gboolean device_has_extension (const Device *device, const char *extension);
+void *device_function (const Device *device, const char *name);
+/* Calls the acquire or release function of this name. */
+cl_int device_hand_over (const Device *device, const char *name, cl_mem mem);
 
 cl_kernel device_build (const Device *device, const char *source);
 /* A kernel that inverts the bytes of a buffer. */
