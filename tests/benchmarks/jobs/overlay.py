@@ -1,7 +1,7 @@
 """A logo with soft alpha, blended onto the picture."""
 
-from bench import CL, CUDA, LOGO, Expect, FFmpeg, Floor, Gst, Job, Size, Video
-from bench import repeated, resident, row, still
+from benchmark import CL, CUDA, LOGO, Expect, FFmpeg, Floor, Gst, Job, Size, Video
+from benchmark import repeated, resident, row, still
 
 MARGIN = 40
 POSITION = f"x={MARGIN}:y={MARGIN}"

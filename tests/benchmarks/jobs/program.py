@@ -1,7 +1,7 @@
 """A user's kernel, alone and between an overlay and a transpose."""
 
-from bench import CL, LOGO, Expect, FFmpeg, Floor, Gst, Job, Size, Video
-from bench import example_kernel, repeated, resident, row
+from benchmark import CL, LOGO, Expect, FFmpeg, Floor, Gst, Job, Size, Video
+from benchmark import example_kernel, repeated, resident, row
 
 from .overlay import POSITION, with_cloverlay
 

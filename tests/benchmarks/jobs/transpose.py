@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bench import CL, CUDA, Expect, FFmpeg, Floor, Gst, Job, Link, Size, Video
-from bench import repeated, resident, row
+from benchmark import CL, CUDA, Expect, FFmpeg, Floor, Gst, Job, Link, Size, Video
+from benchmark import repeated, resident, row
 
 OURS = "cltranspose dir=clock"
 NVIDIA = "cudaconvertscale video-direction=90r"

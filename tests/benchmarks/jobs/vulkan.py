@@ -1,6 +1,6 @@
 """A quarter turn in Vulkan."""
 
-from bench import Expect, FFmpeg, Floor, Gst, Job, Size, Video, resident, row
+from benchmark import Expect, FFmpeg, Floor, Gst, Job, Size, Video, resident, row
 
 
 @row("gpu")
