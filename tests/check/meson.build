@@ -8,7 +8,10 @@ foreach folder : ['support', 'references', 'elements', 'libs']
 endforeach
 
 check_includes = [root_include, include_directories('.')]
-check_deps = [gst_check_dep, gst_app_dep, gst_base_dep, gst_video_dep, opencl_dep, m_dep]
+gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_required)
+check_deps = [
+  gst_check_dep, gst_app_dep, gst_base_dep, gst_controller_dep, gst_video_dep, opencl_dep, m_dep,
+]
 support_dep = declare_dependency(
   link_whole: static_library('support', sources['support'],
     include_directories: check_includes, dependencies: check_deps),
@@ -28,8 +31,8 @@ check_env = {
 discrete_env = check_env + rig_layer_env + {'RIG_MODES': 'discrete-gpu,slow-kernels'}
 
 core_tests = [
-  'elements-cloverlay', 'elements-clprogram', 'elements-cltranspose', 'elements-devices',
-  'elements-media', 'elements-mixing', 'elements-transfers', 'libs-resources', 'libs-support',
+  'elements-cloverlay', 'elements-clprogram', 'elements-cltranspose', 'elements-media',
+  'elements-mixing', 'elements-transfers', 'libs-devices', 'libs-resources', 'libs-support',
 ]
 # These run a second time on a device disguised as a GPU with memory of its own.
 discrete_tests = ['elements-transfers', 'libs-resources']

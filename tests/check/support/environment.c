@@ -66,3 +66,30 @@ scratch_file (const char *name, const char *contents, gssize length)
     fail_unless (g_file_set_contents (path, contents, length, NULL), "cannot write %s", path);
   return g_intern_string (path);
 }
+
+gboolean
+in_process_with (const char *test_name, const char *variable, const char *value)
+{
+  if (g_strcmp0 (g_getenv (variable), value) == 0)
+    return TRUE;
+
+  g_auto (GStrv) environment = g_environ_setenv (g_get_environ (), variable, value, TRUE);
+  g_autofree char *output = NULL;
+  char *command[] = { "/proc/self/exe", NULL };
+  int status = -1;
+
+  environment = g_environ_setenv (environment, "GST_CHECKS", test_name, TRUE);
+  g_spawn_sync (
+      NULL, command, environment, G_SPAWN_DEFAULT, NULL, NULL, &output, NULL, &status, NULL);
+  fail_unless (
+      status == 0 && strstr (output, "100%"), "with %s=%s: %.1500s", variable, value, output);
+  return FALSE;
+}
+
+gboolean
+have_rig_layer (void)
+{
+  if (!g_getenv ("OPENCL_LAYERS"))
+    g_print ("SKIP: OPENCL_LAYERS does not name the rig's layer\n");
+  return g_getenv ("OPENCL_LAYERS") != NULL;
+}

@@ -19,3 +19,14 @@ const char *source_file (const char *path);
 
 /* A path in a folder that is removed at exit. The file is written unless @contents is NULL. */
 const char *scratch_file (const char *name, const char *contents, gssize length);
+
+/* For what a process reads only once, such as its OpenCL drivers. Runs the named test again in a
+ * process of its own with @variable set, fails if it fails there, and returns FALSE. In that
+ * process it returns TRUE:
+ *
+ *   if (!in_process_with (__func__, "RIG_MODES", "no-images"))
+ *     return; */
+gboolean in_process_with (const char *test_name, const char *variable, const char *value);
+
+/* Whether the rig's OpenCL layer is loaded; if not, this says that the test is skipped. */
+gboolean have_rig_layer (void);

@@ -8,6 +8,7 @@
 #include "buffers.h"
 #include "colour.h"
 #include "compare.h"
+#include "device.h"
 #include "environment.h"
 #include "filter.h"
 #include "formats.h"
