@@ -15,7 +15,7 @@ static Fault fault;
 static void
 arm (const char *function, guint nth, int error, gboolean permanent)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   fault = (Fault){ g_intern_string (function), nth, error, permanent };
 }
@@ -41,7 +41,7 @@ rig_clear_faults (void)
 const char *
 rig_failed_function (void)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   return fault.first_victim;
 }
@@ -49,7 +49,7 @@ rig_failed_function (void)
 int
 rig_device_loss (void)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   return fault.permanent && fault.first_victim ? fault.error : 0;
 }
@@ -57,7 +57,7 @@ rig_device_loss (void)
 int
 rig_enter_call (const char *function)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   gboolean matches = !fault.function || g_str_equal (fault.function, function);
 
   rig_increment (RIG_CL_CALLS);

@@ -77,6 +77,6 @@ rig_can_share_surfaces (void)
 {
   if (g_getenv ("RIG_ICD_VENDORS"))
     return TRUE;
-  g_print ("Skipping VA sharing: set RIG_ICD_VENDORS, as tests/check/rig/README.md describes\n");
+  g_print ("SKIP: VA sharing needs RIG_ICD_VENDORS, as tests/check/rig/README.md describes\n");
   return FALSE;
 }

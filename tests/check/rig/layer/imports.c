@@ -65,10 +65,22 @@ rig_find_import (cl_mem mem)
 }
 
 static void
+count_held_plane (const Import *import, int change)
+{
+  RigSurface *surface = import->surface;
+
+  if (surface)
+    g_atomic_int_add (import->read_only ? &surface->planes_read : &surface->planes_written, change);
+}
+
+static void
 end_import (Import *import)
 {
-  if (import->acquired)
+  /* On a lost device nothing can be released any more. */
+  if (import->acquired && !rig_device_loss ())
     rig_violation ("memory object %p is freed while it is acquired", (void *) import->mem);
+  if (import->acquired)
+    count_held_plane (import, -1);
   if (import->surface)
     import->surface->plane_is_shared[import->plane] = FALSE;
 
@@ -132,15 +144,6 @@ real_row (const Import *import, guint y)
 {
   return import->surface ? rig_plane_row (&import->surface->picture, import->plane, y)
                          : import->mapping.data;
-}
-
-static void
-count_held_plane (const Import *import, int change)
-{
-  RigSurface *surface = import->surface;
-
-  if (surface)
-    g_atomic_int_add (import->read_only ? &surface->planes_read : &surface->planes_written, change);
 }
 
 static void
@@ -252,7 +255,7 @@ change_owner (ImportKind kind, gboolean acquire, cl_context context, cl_uint n_m
 static cl_int
 hand_over (ImportKind kind, gboolean acquire, HANDOVER_PARAMS)
 {
-  g_autofree Import **found = g_new (Import *, n_mems);
+  Import **found = g_newa (Import *, n_mems + 1);
   cl_context context;
 
   if ((n_mems == 0) != (mems == NULL))

@@ -18,7 +18,7 @@ forget (RigKind kind, void *object)
 static gboolean
 change_references (RigKind kind, void *object, int change)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   int before = GPOINTER_TO_INT (g_hash_table_lookup (references, object));
   int after = before + change;
 

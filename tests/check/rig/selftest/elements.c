@@ -192,7 +192,7 @@ has_plugin (const char *name)
   g_autoptr (GstPlugin) plugin = gst_registry_find_plugin (gst_registry_get (), name);
 
   if (!plugin)
-    g_print ("Skipping the tests that need GStreamer's %s plugin\n", name);
+    g_print ("SKIP: the %s plugin is not installed\n", name);
   return plugin != NULL;
 }
 

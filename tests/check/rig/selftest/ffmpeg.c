@@ -43,7 +43,7 @@ rig_ffmpeg_suite (void)
   g_autofree char *ffmpeg = g_find_program_in_path ("ffmpeg");
 
   if (!ffmpeg)
-    g_print ("Skipping: ffmpeg is not installed\n");
+    g_print ("SKIP: ffmpeg is not installed\n");
   if (!ffmpeg || !rig_can_share_surfaces ())
     exit (77);
   suite_add_tcase (suite, tests);
