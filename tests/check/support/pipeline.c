@@ -4,7 +4,7 @@
 #include <gst/app/gstappsink.h>
 #include <unistd.h>
 
-#define WATCHDOG_SECONDS 120
+#define WATCHDOG_SECONDS 60
 #define POLL_INTERVAL (20 * GST_MSECOND)
 #define CL_CONTEXT_TYPE "gst.cl.context"
 

@@ -27,6 +27,17 @@ leave_call (cl_int status, RigCounter counter, const cl_event *event)
   return status;
 }
 
+/* A transfer between a CL_MEM_USE_HOST_PTR buffer and its own bytes only synchronises them. */
+static RigCounter
+if_copied (cl_mem mem, size_t offset, const void *host, RigCounter counter)
+{
+  const char *own = NULL;
+
+  next.clGetMemObjectInfo (mem, CL_MEM_HOST_PTR, sizeof own, &own, NULL);
+  return own && own + offset == host && !(rig_get_modes () & RIG_DISCRETE_GPU) ? UNCOUNTED
+                                                                               : counter;
+}
+
 #define CALL(function, counter, params, args) \
   static cl_int wrap_##function (LIST params) \
   { \

@@ -1,0 +1,137 @@
+/* How an element comes by its context, and hands it on.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "bridge.h"
+
+typedef struct {
+  GPtrArray *allowed; /* the devices that the `device` property admits, or NULL for any */
+  GstCLContext *found;
+} Search;
+
+static gboolean
+is_allowed (const Search *search, const GstCLContext *context)
+{
+  for (guint i = 0; search->allowed && i < search->allowed->len; i++) {
+    if (((const GstCLDevice *) search->allowed->pdata[i])->id == context->device->id)
+      return TRUE;
+  }
+  return !search->allowed;
+}
+
+static gboolean
+consider (Search *search, const GstContext *offer)
+{
+  g_autoptr (GstCLContext) context = offer ? gst_context_get_cl_context (offer) : NULL;
+
+  if (context && is_allowed (search, context) && !gst_cl_timeline_is_lost (context->timeline))
+    search->found = g_steal_pointer (&context);
+  return search->found != NULL;
+}
+
+static gboolean
+consider_own (Search *search, GstElement *element)
+{
+  g_autoptr (GstContext) offer = gst_element_get_context (element, GST_CL_CONTEXT_TYPE);
+
+  return consider (search, offer);
+}
+
+/* Returns FALSE to end the iteration. */
+static gboolean
+ask_peer (GstElement *element, GstPad *pad, gpointer search)
+{
+  g_autoptr (GstQuery) query = gst_query_new_context (GST_CL_CONTEXT_TYPE);
+  GstContext *offer = NULL;
+
+  if (gst_pad_peer_query (pad, query))
+    gst_query_parse_context (query, &offer);
+  return !consider (search, offer);
+}
+
+static GstCLContext *
+find_context (GstElement *element, GPtrArray *allowed)
+{
+  Search search = { allowed };
+
+  if (!consider_own (&search, element))
+    gst_element_foreach_src_pad (element, ask_peer, &search);
+  if (!search.found)
+    gst_element_foreach_sink_pad (element, ask_peer, &search);
+  if (!search.found) {
+    gst_element_post_message (
+        element, gst_message_new_need_context (GST_OBJECT (element), GST_CL_CONTEXT_TYPE));
+    consider_own (&search, element);
+  }
+  return search.found;
+}
+
+static GstContext *
+wrap (GstCLContext *cl_context)
+{
+  GstContext *context = gst_context_new (GST_CL_CONTEXT_TYPE, FALSE);
+
+  gst_context_set_cl_context (context, cl_context);
+  return context;
+}
+
+static GstCLContext *
+choose_context (GstCLBridge *self, GError **error)
+{
+  g_mutex_lock (&self->lock);
+  g_autofree gchar *selector = g_strdup (self->device);
+  g_mutex_unlock (&self->lock);
+
+  g_autoptr (GPtrArray) devices = selector ? gst_cl_device_select (selector, error) : NULL;
+  if (selector && !devices)
+    return NULL;
+
+  GstCLContext *context = find_context (self->element, devices);
+  if (context)
+    return context;
+
+  if (!devices)
+    devices = gst_cl_device_select (g_getenv ("GST_CL_DEVICE"), error);
+  context = devices ? gst_cl_context_get_shared (devices->pdata[0], error) : NULL;
+  if (context)
+    gst_element_post_message (
+        self->element, gst_message_new_have_context (GST_OBJECT (self->element), wrap (context)));
+  return context;
+}
+
+gboolean
+gst_cl_bridge_ensure_context (GstCLBridge *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (self->context)
+    return TRUE;
+
+  GstCLContext *context = choose_context (self, &error);
+  if (!context) {
+    gst_cl_bridge_post_error (self, error);
+    return FALSE;
+  }
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  self->context = context;
+  g_free (self->device_name);
+  self->device_name = g_strdup (context->device->name);
+  return TRUE;
+}
+
+gboolean
+gst_cl_bridge_answer_context_query (GstCLBridge *self, GstQuery *query)
+{
+  const gchar *type;
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_CONTEXT || !gst_query_parse_context_type (query, &type) ||
+      !g_str_equal (type, GST_CL_CONTEXT_TYPE))
+    return FALSE;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (GstContext) context = self->context ? wrap (self->context) : NULL;
+  if (context)
+    gst_query_set_context (query, context);
+  return context != NULL;
+}

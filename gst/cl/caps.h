@@ -1,0 +1,32 @@
+/* The kinds of memory in caps. Elements reason about plain caps, and these functions add the rest.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "memory.h"
+
+G_BEGIN_DECLS
+
+/* Plain caps for @formats, such as GST_CL_FORMATS_ALL, within the size limit. */
+GstCaps *gst_cl_caps_new (const gchar *formats);
+
+/* The plain caps of what is in a kind of memory that we take. */
+GstCaps *gst_cl_caps_to_plain (const GstCaps *caps);
+
+/* @plain in every kind of memory, or in the one that @feature names. */
+GstCaps *gst_cl_caps_in_any_memory (const GstCaps *plain);
+GstCaps *gst_cl_caps_in_memory (const GstCaps *plain, const gchar *feature);
+
+/* The caps feature, interned, that names the memory of fixed @caps. */
+const gchar *gst_cl_caps_get_memory (const GstCaps *caps);
+
+/* Decides the memory in which @srcpad pushes, among those of @candidates. Returns the plain caps
+ * that are possible in it. */
+GstCaps *gst_cl_caps_choose_memory (GstPad *srcpad, GstCaps *candidates, const gchar **feature);
+
+/* Adds or replaces a template for @formats in every kind of memory. */
+void gst_cl_element_class_add_pad (GstElementClass *klass, const gchar *name,
+    GstPadDirection direction, GstPadPresence presence, const gchar *formats, GType pad_type);
+
+G_END_DECLS

@@ -1,0 +1,125 @@
+/* Copying a frame, on the device or on the host.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "copy.h"
+
+#include "launch.h"
+
+/* One thread copies at a fifth of the link's speed, but waking one takes as long as this much. */
+#define BYTES_PER_THREAD (1 << 20)
+#define MAX_THREADS 8
+
+/* A CPU driver's own copy is a memcpy, while its read_imagef and write_imagef are very slow. */
+static gboolean
+driver_copies_faster (const GstCLFrame *to, const GstCLFrame *from)
+{
+  const GstCLFrame *buffer = to->images ? from : to, *image = to->images ? to : from;
+  const GstCLLayout *layout = &buffer->layout;
+
+  if (!to->context->device->is_cpu || to->images == from->images ||
+      !gst_cl_layout_fits_images (buffer->info.finfo, to->context) ||
+      !gst_cl_layout_is_equal (layout, &image->layout) || image->has_margins)
+    return FALSE;
+
+  for (guint p = 0; p < layout->n_planes; p++) {
+    if (buffer->stride[p] !=
+        gst_cl_layout_width (layout, p, buffer->info.width) * gst_cl_layout_texel_size (layout, p))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+copy_plane_by_driver (const GstCLFrame *to, const GstCLFrame *from, guint p, GError **error)
+{
+  const size_t origin[3] = { 0 };
+  const size_t region[3] = { gst_cl_layout_width (&to->layout, p, to->info.width),
+    gst_cl_layout_height (&to->layout, p, to->info.height), 1 };
+
+  return to->images
+      ? GST_CL_CALL (error, clEnqueueCopyBufferToImage, to->context->queue, from->planes[p],
+            to->planes[p], from->offset[p], origin, region, 0, NULL, NULL)
+      : GST_CL_CALL (error, clEnqueueCopyImageToBuffer, to->context->queue, from->planes[p],
+            to->planes[p], origin, region, to->offset[p], 0, NULL, NULL);
+}
+
+gboolean
+gst_cl_frame_copy (const GstCLFrame *to, const GstCLFrame *from, GError **error)
+{
+  if (driver_copies_faster (to, from)) {
+    for (guint p = 0; p < to->layout.n_planes; p++) {
+      if (!copy_plane_by_driver (to, from, p, error))
+        return FALSE;
+    }
+    return TRUE;
+  }
+
+  GstCLLaunch *launch = gst_cl_launch_new (to->context, "copy.cl", "copy");
+  gst_cl_launch_output (launch, "out", to);
+  gst_cl_launch_input (launch, "in", from);
+  return gst_cl_launch_run_blocks (launch, to, error);
+}
+
+typedef struct {
+  GstVideoFrame *to;
+  const GstVideoFrame *from;
+  guint index, count;
+  gpointer task;
+} Band;
+
+static void
+copy_band (gpointer data)
+{
+  const Band *band = data;
+  const GstVideoInfo *to = &band->to->info, *from = &band->from->info;
+  GstCLLayout layout = gst_cl_layout_of (to->finfo);
+
+  /* Of planes over the same bytes, the last has the longest rows. */
+  for (guint p = layout.interleaved ? layout.n_planes - 1 : 0; p < layout.n_planes; p++) {
+    guint source = layout.source[p];
+    gsize height = gst_cl_layout_height (&layout, p, to->height);
+    gsize first = height * band->index / band->count,
+          end = height * (band->index + 1) / band->count;
+    gint row = gst_cl_layout_width (&layout, p, to->width) * gst_cl_layout_texel_size (&layout, p);
+    /* One long memcpy is faster than many, since it bypasses the cache. */
+    gsize step = to->stride[source] == row && from->stride[source] == row ? end - first : 1;
+
+    for (gsize y = first; y < end; y += step)
+      memcpy ((guint8 *) band->to->data[source] + y * to->stride[source],
+          (const guint8 *) band->from->data[source] + y * from->stride[source], step * row);
+  }
+}
+
+static gpointer
+create_threads (gpointer unused)
+{
+  GstTaskPool *threads = gst_shared_task_pool_new ();
+
+  gst_shared_task_pool_set_max_threads (GST_SHARED_TASK_POOL (threads), g_get_num_processors ());
+  gst_task_pool_prepare (threads, NULL);
+  GST_OBJECT_FLAG_SET (threads, GST_OBJECT_FLAG_MAY_BE_LEAKED);
+  return threads;
+}
+
+void
+gst_cl_copy_on_host (GstVideoFrame *to, const GstVideoFrame *from)
+{
+  static GOnce once = G_ONCE_INIT;
+  GstTaskPool *threads = g_once (&once, create_threads, NULL);
+  guint most =
+      MIN (MAX_THREADS, gst_shared_task_pool_get_max_threads (GST_SHARED_TASK_POOL (threads)));
+  guint count = CLAMP (to->info.size / BYTES_PER_THREAD, 1, most);
+  Band bands[MAX_THREADS];
+
+  for (guint i = count; i-- > 0;) {
+    bands[i] = (Band){ to, from, i, count };
+    bands[i].task = i > 0 ? gst_task_pool_push (threads, copy_band, &bands[i], NULL) : NULL;
+    if (!bands[i].task)
+      copy_band (&bands[i]);
+  }
+  for (guint i = 0; i < count; i++) {
+    if (bands[i].task)
+      gst_task_pool_join (threads, bands[i].task);
+  }
+}

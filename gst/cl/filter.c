@@ -1,0 +1,229 @@
+/* The base class of elements with one input and one output.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "filter.h"
+
+typedef struct {
+  GstCLBridge *bridge;
+} GstCLFilterPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GstCLFilter, gst_cl_filter, GST_TYPE_BASE_TRANSFORM)
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_cl_filter_parent_class)
+
+GstCLBridge *
+gst_cl_filter_get_bridge (GstCLFilter *self)
+{
+  return ((GstCLFilterPrivate *) gst_cl_filter_get_instance_private (self))->bridge;
+}
+
+#define BRIDGE(object) gst_cl_filter_get_bridge ((GstCLFilter *) (object))
+
+static GstCaps *
+transform_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
+{
+  GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (trans);
+  g_autoptr (GstCaps) plain = gst_cl_caps_to_plain (caps);
+  g_autoptr (GstCaps) other = klass->transform_caps
+      ? klass->transform_caps (GST_CL_FILTER (trans), direction, plain)
+      : gst_caps_ref (plain);
+  g_autoptr (GstCaps) all = gst_cl_caps_in_any_memory (other);
+  g_autoptr (GstCaps) template =
+      gst_pad_get_pad_template_caps (direction == GST_PAD_SINK ? trans->srcpad : trans->sinkpad);
+  g_autoptr (GstCaps) result = gst_caps_intersect_full (all, template, GST_CAPS_INTERSECT_FIRST);
+
+  return filter ? gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST)
+                : g_steal_pointer (&result);
+}
+
+static GstCaps *
+fixate_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *incaps, GstCaps *outcaps)
+{
+  GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (trans);
+  const gchar *memory;
+  g_autoptr (GstCaps) input = gst_cl_caps_to_plain (incaps);
+  g_autoptr (GstCaps) plain = gst_cl_caps_choose_memory (trans->srcpad, outcaps, &memory);
+
+  gst_caps_unref (outcaps);
+  if (klass->fixate_caps && !gst_caps_is_empty (plain))
+    klass->fixate_caps (GST_CL_FILTER (trans), input, plain);
+  if (!gst_caps_is_empty (plain))
+    plain = gst_caps_fixate (plain);
+  return gst_cl_caps_in_memory (plain, memory);
+}
+
+static gboolean
+set_caps (GstBaseTransform *trans, GstCaps *incaps, GstCaps *outcaps)
+{
+  GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (trans);
+  GstCLBridge *bridge = BRIDGE (trans);
+  g_autoptr (GError) error = NULL;
+
+  if (!gst_cl_port_set_caps (bridge->sink, incaps) || !gst_cl_port_set_caps (bridge->src, outcaps))
+    return FALSE;
+  if (!klass->set_info ||
+      klass->set_info (GST_CL_FILTER (trans), &bridge->sink->info, &bridge->src->info, &error))
+    return TRUE;
+  gst_cl_bridge_post_error (bridge, error);
+  return FALSE;
+}
+
+static gboolean
+decide_allocation (GstBaseTransform *trans, GstQuery *query)
+{
+  return gst_cl_port_decide_allocation (BRIDGE (trans)->src, query);
+}
+
+static gboolean
+propose_allocation (GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
+{
+  return gst_cl_port_propose_allocation (BRIDGE (trans)->sink, query);
+}
+
+static gboolean
+query (GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  /* imagefreeze, for one, asks before it sends caps, and the parent class would not answer. */
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION && !gst_pad_has_current_caps (trans->sinkpad))
+    return propose_allocation (trans, NULL, query);
+  return gst_cl_bridge_answer_context_query (BRIDGE (trans), query) ||
+      PARENT_CLASS->query (trans, direction, query);
+}
+
+static void
+before_transform (GstBaseTransform *trans, GstBuffer *buffer)
+{
+  if (trans->segment.format != GST_FORMAT_TIME)
+    return;
+
+  GstClockTime time =
+      gst_segment_to_stream_time (&trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
+  if (GST_CLOCK_TIME_IS_VALID (time))
+    gst_object_sync_values (GST_OBJECT (trans), time);
+}
+
+/* The parent class's passthrough is never turned on, because whether the consumer can take a buffer
+ * as it is depends on the buffer. */
+static GstFlowReturn
+generate_output (GstBaseTransform *trans, GstBuffer **output)
+{
+  GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (trans);
+  GstBuffer *input = g_steal_pointer (&trans->queued_buf);
+
+  if (!input)
+    return GST_FLOW_OK;
+
+  GstCLWork work =
+      klass->prepare ? klass->prepare (GST_CL_FILTER (trans), input) : GST_CL_WORK_NEW_FRAME;
+  return gst_cl_render (
+      BRIDGE (trans), input, work, (GstCLRenderFunc) klass->process, trans, output);
+}
+
+/* Never called. The parent class takes an element without it for one that passes everything
+ * through.
+ */
+static GstFlowReturn
+transform (GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
+{
+  g_return_val_if_reached (GST_FLOW_ERROR);
+}
+
+static gboolean
+sink_event (GstBaseTransform *trans, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
+    gst_cl_bridge_drain (BRIDGE (trans));
+  return PARENT_CLASS->sink_event (trans, event);
+}
+
+static gboolean
+src_event (GstBaseTransform *trans, GstEvent *event)
+{
+  return PARENT_CLASS->src_event (trans, gst_cl_bridge_map_event (BRIDGE (trans), event));
+}
+
+static gboolean
+start (GstBaseTransform *trans)
+{
+  return gst_cl_bridge_start (BRIDGE (trans));
+}
+
+static gboolean
+stop (GstBaseTransform *trans)
+{
+  GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (trans);
+
+  if (klass->stop)
+    klass->stop (GST_CL_FILTER (trans));
+  gst_cl_bridge_stop (BRIDGE (trans));
+  return TRUE;
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  gst_cl_bridge_set_property (BRIDGE (object), id, value);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  gst_cl_bridge_get_property (BRIDGE (object), id, value);
+}
+
+static void
+finalize (GObject *object)
+{
+  gst_cl_bridge_free (BRIDGE (object));
+  G_OBJECT_CLASS (PARENT_CLASS)->finalize (object);
+}
+
+void
+gst_cl_filter_class_set_formats (GstCLFilterClass *klass, const gchar *formats)
+{
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+
+  gst_cl_element_class_add_pad (
+      element_class, "sink", GST_PAD_SINK, GST_PAD_ALWAYS, formats, GST_TYPE_PAD);
+  gst_cl_element_class_add_pad (
+      element_class, "src", GST_PAD_SRC, GST_PAD_ALWAYS, formats, GST_TYPE_PAD);
+}
+
+static void
+gst_cl_filter_class_init (GstCLFilterClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  gst_cl_bridge_install_properties (object_class);
+  gst_cl_filter_class_set_formats (klass, GST_CL_FORMATS_ALL);
+
+  transform_class->transform_caps = transform_caps;
+  transform_class->fixate_caps = fixate_caps;
+  transform_class->set_caps = set_caps;
+  transform_class->decide_allocation = decide_allocation;
+  transform_class->propose_allocation = propose_allocation;
+  transform_class->query = query;
+  transform_class->before_transform = before_transform;
+  transform_class->generate_output = generate_output;
+  transform_class->transform = transform;
+  transform_class->sink_event = sink_event;
+  transform_class->src_event = src_event;
+  transform_class->start = start;
+  transform_class->stop = stop;
+}
+
+static void
+gst_cl_filter_init (GstCLFilter *self)
+{
+  GstBaseTransform *trans = GST_BASE_TRANSFORM (self);
+  GstCLFilterPrivate *priv = gst_cl_filter_get_instance_private (self);
+
+  priv->bridge = gst_cl_bridge_new (GST_ELEMENT (self), trans->sinkpad, trans->srcpad);
+  gst_base_transform_set_qos_enabled (trans, TRUE);
+  /* Two of our elements would else agree on the first one's kind of input memory. */
+  gst_base_transform_set_prefer_passthrough (trans, FALSE);
+}

@@ -1,0 +1,72 @@
+/* A video frame as kernels can use it.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "memory.h"
+
+G_BEGIN_DECLS
+
+typedef struct _GstCLFrame GstCLFrame;
+
+struct _GstCLFrame {
+  GstCLContext *context;
+  GstVideoInfo info; /* the visible size and the colour; its strides mean nothing */
+  GstBuffer *buffer; /* for timestamps, flags and metas; NULL in a scratch frame */
+
+  GstCLLayout layout;
+  gboolean images;
+  /* For each of the layout's planes. Offsets and strides are in bytes, and only for buffers. */
+  cl_mem planes[4];
+  gsize offset[4];
+  gint stride[4];
+  /* Where the visible picture starts in images, and whether they are larger than it. */
+  gint x, y;
+  gboolean has_margins;
+
+  /* What keeps the planes usable: CLMemory that is in use for `access`, or references to them. */
+  GstMemory *memory;
+  GstMapFlags access;
+};
+
+/* How a frame lies in a buffer's bytes, which hold @stored; @x and @y are its crop. */
+typedef struct {
+  GstVideoInfo stored;
+  gint x, y;
+} GstCLPlacement;
+
+/* Reads the metas of @buffer, and fails if they contradict @info or reach beyond its bytes. */
+gboolean gst_cl_placement_read (
+    GstCLPlacement *placement, const GstVideoInfo *info, GstBuffer *buffer, GError **error);
+
+/* Whether that is what @info implies to a reader of no metas. */
+gboolean gst_cl_placement_is_default (const GstCLPlacement *placement, const GstVideoInfo *info);
+
+/* A frame with no planes yet, which owns those that it is given. @buffer may be NULL. */
+GstCLFrame *gst_cl_frame_new (GstCLContext *context, const GstVideoInfo *info, GstBuffer *buffer);
+
+/* Sets the offsets and strides of a frame in buffers. */
+void gst_cl_frame_place (GstCLFrame *frame, const GstCLPlacement *placement);
+
+/* Whether @memory, which is CLMemory, can be used as it is for a frame at @placement. */
+gboolean gst_cl_frame_can_use (GstMemory *memory, const GstCLPlacement *placement);
+
+/* Gives a frame its planes. @uploaded may be NULL. */
+gboolean gst_cl_frame_use_memory (GstCLFrame *frame, GstMemory *memory,
+    const GstCLPlacement *placement, GstMapFlags access, gboolean *uploaded, GError **error);
+
+/* A frame that only the device has, for what lies between two kernels. With @images, it has those
+ * of gst_cl_layout_for_images (). */
+GstCLFrame *gst_cl_frame_new_scratch (
+    GstCLContext *context, const GstVideoInfo *info, gboolean images, GError **error);
+
+/* Makes *@scratch such a frame for @info, and keeps the one that is there if it will do. */
+gboolean gst_cl_frame_ensure_scratch (GstCLFrame **scratch, GstCLContext *context,
+    const GstVideoInfo *info, gboolean images, GError **error);
+
+/* Work that has been enqueued still finds the frame. */
+void gst_cl_frame_free (GstCLFrame *frame);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLFrame, gst_cl_frame_free)
+
+G_END_DECLS

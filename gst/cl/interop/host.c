@@ -1,0 +1,68 @@
+/* Anybody's system memory, which a CPU device reads where it is.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "interop.h"
+
+gboolean
+gst_cl_map_on_host (GstVideoFrame *mapped, const GstVideoInfo *stored, GstBuffer *buffer,
+    GstMapFlags access, GError **error)
+{
+  return gst_video_frame_map (mapped, stored, buffer, access | GST_VIDEO_FRAME_MAP_FLAG_NO_REF) ||
+      gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
+          "Cannot map a %d×%d %s frame in the host's memory", stored->width, stored->height,
+          stored->finfo->name);
+}
+
+/* A GPU that shares the host's memory would have to pin the pages for each frame, and its driver
+ * silently copies those that are not aligned. */
+static gboolean
+takes (GstCLContext *context, GstBuffer *buffer)
+{
+  if (!context->device->is_cpu || !context->device->shares_host_memory)
+    return FALSE;
+  for (guint i = 0; i < gst_buffer_n_memory (buffer); i++) {
+    if (!gst_memory_is_type (gst_buffer_peek_memory (buffer, i), GST_ALLOCATOR_SYSMEM))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+end (gpointer mapped)
+{
+  gst_video_frame_unmap (mapped);
+  g_free (mapped);
+}
+
+static gpointer
+begin (GstCLFrame *frame, const GstCLPlacement *placement, GError **error)
+{
+  g_autofree GstVideoFrame *mapped = g_new (GstVideoFrame, 1);
+  const GstCLLayout *layout = &frame->layout;
+
+  if (!gst_cl_map_on_host (mapped, &placement->stored, frame->buffer, GST_MAP_READ, error))
+    return NULL;
+
+  GstCLPlacement in_planes = *placement;
+  memset (in_planes.stored.offset, 0, sizeof in_planes.stored.offset);
+  gst_cl_frame_place (frame, &in_planes);
+
+  for (guint p = 0; p < layout->n_planes; p++) {
+    gsize rows = gst_cl_layout_height (layout, p, placement->stored.height);
+    gsize size = frame->stride[p] * (rows - 1) +
+        gst_cl_layout_width (layout, p, placement->stored.width) *
+            gst_cl_layout_texel_size (layout, p);
+    cl_int status;
+
+    frame->planes[p] = clCreateBuffer (frame->context->handle,
+        CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size, mapped->data[layout->source[p]], &status);
+    if (!gst_cl_check (status, "clCreateBuffer", error)) {
+      gst_video_frame_unmap (mapped);
+      return NULL;
+    }
+  }
+  return g_steal_pointer (&mapped);
+}
+
+const GstCLInterop gst_cl_host_interop = { "host", takes, begin, end };

@@ -1,0 +1,177 @@
+/* The kernels that a context has built, each specialised for the frames that it was given.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "kernelcache.h"
+
+#include "program.h"
+
+G_STATIC_ASSERT (sizeof (GstCLRole) == sizeof (gchar *) + sizeof (GstCLLayout) + 4);
+
+struct _GstCLKernelCache {
+  GMutex lock;
+  GHashTable *kernels; /* GstCLRecipe to the GstCLKernel that holds it */
+};
+
+static guint
+hash_recipe (gconstpointer key)
+{
+  const GstCLRecipe *recipe = key;
+  guint hash = g_direct_hash (recipe->entry);
+
+  for (guint i = 0; i < recipe->n_roles; i++)
+    hash = 31 * hash + recipe->roles[i].layout.n_planes + 8 * recipe->roles[i].layout.depth[0];
+  for (guint i = 0; i < recipe->n_defines; i++)
+    hash = 31 * hash + recipe->defines[i].value;
+  return hash;
+}
+
+static gboolean
+equal_recipes (gconstpointer first, gconstpointer second)
+{
+  const GstCLRecipe *a = first, *b = second;
+
+  return a->files == b->files && a->entry == b->entry && a->n_roles == b->n_roles &&
+      a->n_defines == b->n_defines &&
+      memcmp (a->roles, b->roles, a->n_roles * sizeof *a->roles) == 0 &&
+      memcmp (a->defines, b->defines, a->n_defines * sizeof *a->defines) == 0;
+}
+
+static void
+free_kernel (gpointer data)
+{
+  GstCLKernel *kernel = data;
+
+  g_clear_pointer (&kernel->handle, clReleaseKernel);
+  g_mutex_clear (&kernel->lock);
+  g_free (kernel);
+}
+
+GstCLKernelCache *
+gst_cl_kernel_cache_new (void)
+{
+  GstCLKernelCache *cache = g_new0 (GstCLKernelCache, 1);
+
+  g_mutex_init (&cache->lock);
+  cache->kernels = g_hash_table_new_full (hash_recipe, equal_recipes, NULL, free_kernel);
+  return cache;
+}
+
+void
+gst_cl_kernel_cache_free (GstCLKernelCache *cache)
+{
+  g_hash_table_unref (cache->kernels);
+  g_mutex_clear (&cache->lock);
+  g_free (cache);
+}
+
+/* Writes the macros that pixel.clh and frame.clh know a frame by. */
+static void
+describe_role (GString *source, const GstCLRole *role)
+{
+  static const gchar *const plane_types[2][2] = { { "global const uchar *restrict",
+                                                      "global uchar *" },
+    { "read_only image2d_t", "write_only image2d_t" } };
+  const GstCLLayout *layout = &role->layout;
+  const gchar *name = role->name;
+  const struct {
+    const gchar *name;
+    guint value;
+  } numbers[] = {
+    { "IMAGES", role->images },
+    { "WRITABLE", role->writable },
+    { "N_COMPONENTS", layout->n_components },
+    { "N_PLANES", layout->n_planes },
+    { "WORD_SIZE", layout->word_size },
+    { "INTERLEAVED", layout->interleaved },
+    { "PLANE", GST_READ_UINT32_LE (layout->plane) },
+    { "CHANNEL", GST_READ_UINT32_LE (layout->channel) },
+    { "DEPTH", GST_READ_UINT32_LE (layout->depth) },
+    { "SHIFT", GST_READ_UINT32_LE (layout->shift) },
+    { "CHANNELS", GST_READ_UINT32_LE (layout->channels) },
+    { "SUB_X", GST_READ_UINT32_LE (layout->sub_x) },
+    { "SUB_Y", GST_READ_UINT32_LE (layout->sub_y) },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
+    g_string_append_printf (source, "#define %s_%s %#x\n", name, numbers[i].name, numbers[i].value);
+  for (guint p = 0; p < 4; p++)
+    g_string_append_printf (
+        source, "#define %s_P%u %s_plane%u\n", name, p, name, p < layout->n_planes ? p : 0);
+
+  for (gint declared = 0; declared <= 1; declared++) {
+    g_string_append_printf (source, "#define %s_%s", name, declared ? "PARAMETERS" : "ARGUMENTS");
+    for (guint p = 0; p < layout->n_planes; p++)
+      g_string_append_printf (source, " %s %s_plane%u,",
+          declared ? plane_types[role->images][role->writable] : "", name, p);
+    g_string_append_printf (source, " %s %s_geometry\n", declared ? "int16" : "", name);
+  }
+}
+
+static gboolean
+write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe, GError **error)
+{
+  g_auto (GStrv) files = g_strsplit (recipe->files, " ", -1);
+
+  g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n", context->device->is_cpu);
+  for (guint i = 0; i < recipe->n_defines; i++)
+    g_string_append_printf (source, "#define %s (%" G_GINT64_FORMAT ")\n", recipe->defines[i].name,
+        recipe->defines[i].value);
+
+  gboolean ok = gst_cl_program_append_file (source, "pixel.clh", error);
+  for (guint i = 0; ok && i < recipe->n_roles; i++) {
+    describe_role (source, &recipe->roles[i]);
+    g_string_append_printf (source, "#define F %s\n", recipe->roles[i].name);
+    ok = gst_cl_program_append_file (source, "frame.clh", error);
+    g_string_append (source, "#undef F\n");
+  }
+  for (guint i = 0; ok && files[i]; i++)
+    ok = gst_cl_program_append_file (source, files[i], error);
+  return ok;
+}
+
+static gboolean
+build (GstCLContext *context, GstCLKernel *kernel, GError **error)
+{
+  g_autoptr (GString) source = g_string_new (NULL);
+  cl_int status;
+
+  GST_CAT_DEBUG_OBJECT (gst_cl_debug, context, "building %s", kernel->recipe.entry);
+  if (!write_source (source, context, &kernel->recipe, error))
+    return FALSE;
+
+  cl_program program = gst_cl_program_build (context, source->str, "-cl-std=CL1.2", error);
+  if (!program)
+    return FALSE;
+  kernel->handle = clCreateKernel (program, kernel->recipe.entry, &status);
+  clReleaseProgram (program);
+
+  if (gst_cl_check (status, "clCreateKernel", error) &&
+      GST_CL_CALL (error, clGetKernelWorkGroupInfo, kernel->handle, context->device->id,
+          CL_KERNEL_WORK_GROUP_SIZE, sizeof kernel->max_group_size, &kernel->max_group_size, NULL))
+    return TRUE;
+  g_clear_pointer (&kernel->handle, clReleaseKernel);
+  return FALSE;
+}
+
+GstCLKernel *
+gst_cl_kernel_cache_lock (GstCLContext *context, const GstCLRecipe *recipe, GError **error)
+{
+  GstCLKernelCache *cache = context->kernels;
+
+  g_mutex_lock (&cache->lock);
+  GstCLKernel *kernel = g_hash_table_lookup (cache->kernels, recipe);
+  if (!kernel) {
+    kernel = g_new0 (GstCLKernel, 1);
+    kernel->recipe = *recipe;
+    g_mutex_init (&kernel->lock);
+    g_hash_table_insert (cache->kernels, &kernel->recipe, kernel);
+  }
+  g_mutex_unlock (&cache->lock);
+
+  g_mutex_lock (&kernel->lock);
+  if (kernel->handle || build (context, kernel, error))
+    return kernel;
+  g_mutex_unlock (&kernel->lock);
+  return NULL;
+}

@@ -1,0 +1,49 @@
+/* The kernels that a context has built, each specialised for the frames that it was given.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "layout.h"
+
+G_BEGIN_DECLS
+
+#define GST_CL_MAX_FRAMES 24
+#define GST_CL_MAX_DEFINES 24
+
+/* A FRAME () parameter of a kernel. Names are interned. */
+typedef struct {
+  const gchar *name;
+  GstCLLayout layout;
+  guint16 images, writable;
+} GstCLRole;
+
+typedef struct {
+  const gchar *name;
+  gint64 value;
+} GstCLDefine;
+
+/* All that a built kernel depends on. It has no padding, so that it can be compared as bytes. */
+typedef struct {
+  const gchar *files, *entry;
+  guint n_roles, n_defines;
+  GstCLRole roles[GST_CL_MAX_FRAMES];
+  GstCLDefine defines[GST_CL_MAX_DEFINES];
+} GstCLRecipe;
+
+typedef struct {
+  GstCLRecipe recipe;
+  GMutex lock;
+  cl_kernel handle;
+  size_t max_group_size;
+} GstCLKernel;
+
+GstCLKernelCache *gst_cl_kernel_cache_new (void);
+void gst_cl_kernel_cache_free (GstCLKernelCache *cache);
+
+/* Builds the kernel if this is its first use. It is returned locked, since arguments are state of
+ * a cl_kernel: unlock it once it is enqueued. */
+GstCLKernel *gst_cl_kernel_cache_lock (
+    GstCLContext *context, const GstCLRecipe *recipe, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,167 @@
+/* One pad's caps and allocation.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "bridge.h"
+#include "caps.h"
+
+/* With fewer, whoever writes the next frame waits for the upload of the last. */
+#define UPLOAD_BUFFERS 3
+
+/* No buffer carries this meta. In an allocation query it says that the consumer is one of our
+ * elements, even through a capsfilter, and a tee keeps it only if that is so for every branch. */
+static GType
+consumer_api_get_type (void)
+{
+  static const gchar *tags[] = { GST_META_TAG_MEMORY_STR, NULL };
+  static gsize type;
+
+  if (g_once_init_enter (&type))
+    g_once_init_leave (&type, gst_meta_api_type_register ("GstCLConsumerMetaAPI", tags));
+  return type;
+}
+
+GstCLPort *
+gst_cl_port_new (GstCLBridge *bridge, GstPad *pad)
+{
+  GstCLPort *self = g_new0 (GstCLPort, 1);
+
+  self->bridge = bridge;
+  self->pad = pad;
+  return self;
+}
+
+void
+gst_cl_port_reset (GstCLPort *self)
+{
+  gst_cl_buffer_pool_clear (&self->pool);
+  *self = (GstCLPort){ self->bridge, self->pad };
+}
+
+void
+gst_cl_port_free (GstCLPort *self)
+{
+  gst_cl_port_reset (self);
+  g_free (self);
+}
+
+gboolean
+gst_cl_port_set_caps (GstCLPort *self, const GstCaps *caps)
+{
+  GstVideoInfo info;
+
+  if (!gst_cl_video_info_from_caps (&info, caps) || !gst_cl_bridge_ensure_context (self->bridge))
+    return FALSE;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->bridge->lock);
+  self->info = info;
+  self->memory = gst_cl_caps_get_memory (caps);
+  return TRUE;
+}
+
+gboolean
+gst_cl_port_has_cl_caps (const GstCLPort *self)
+{
+  return g_strcmp0 (self->memory, GST_CAPS_FEATURE_MEMORY_CL) == 0;
+}
+
+static gboolean
+wants_images (const GstCLBridge *bridge)
+{
+  return bridge->uses_images || (bridge->only_moves && bridge->src->consumer.wants_images);
+}
+
+/* Images are never the host's own bytes. Where a buffer would be, a frame that the host touches
+ * stays one, and a copy on the device makes the images. */
+static GstCLPoolFlags
+get_input_flags (const GstCLBridge *bridge)
+{
+  return wants_images (bridge) && !bridge->context->device->shares_host_memory ? GST_CL_POOL_IMAGES
+                                                                               : 0;
+}
+
+static GstCLPoolFlags
+get_output_flags (const GstCLPort *self)
+{
+  const GstCLDevice *device = self->bridge->context->device;
+  gboolean stays = self->consumer.is_ours || gst_cl_port_has_cl_caps (self);
+  gboolean images = (self->consumer.wants_images || self->bridge->uses_images) && !device->is_cpu &&
+      (stays || !device->shares_host_memory);
+
+  return (images ? GST_CL_POOL_IMAGES : 0) |
+      (stays && self->consumer.takes_video_meta ? GST_CL_POOL_PADDED : 0);
+}
+
+gboolean
+gst_cl_port_propose_allocation (GstCLPort *self, GstQuery *query)
+{
+  GstCLBridge *bridge = self->bridge;
+  g_autoptr (GstStructure) wishes =
+      gst_structure_new ("wishes", "images", G_TYPE_BOOLEAN, wants_images (bridge), NULL);
+  GstCaps *caps;
+  gboolean need_pool;
+  GstVideoInfo info;
+
+  gst_query_parse_allocation (query, &caps, &need_pool);
+  if (!caps || !gst_video_info_from_caps (&info, caps))
+    return FALSE;
+
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
+  gst_query_add_allocation_meta (query, consumer_api_get_type (), wishes);
+  if (!bridge->context)
+    return TRUE;
+
+  g_autoptr (GstBufferPool) pool =
+      need_pool ? gst_cl_buffer_pool_new (bridge->context, get_input_flags (bridge)) : NULL;
+  if (pool) {
+    GstStructure *config = gst_buffer_pool_get_config (pool);
+
+    gst_buffer_pool_config_set_params (config, caps, info.size, UPLOAD_BUFFERS, 0);
+    gst_buffer_pool_set_config (pool, config);
+  }
+  gst_query_add_allocation_pool (query, pool, info.size, UPLOAD_BUFFERS, 0);
+  return TRUE;
+}
+
+gboolean
+gst_cl_port_decide_allocation (GstCLPort *self, GstQuery *query)
+{
+  GstCLConsumer *consumer = &self->consumer;
+  const GstStructure *wishes = NULL;
+  guint index;
+
+  *consumer = (GstCLConsumer){
+    .is_ours = gst_query_find_allocation_meta (query, consumer_api_get_type (), &index),
+    .takes_video_meta = gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL),
+    .takes_crop_meta = gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL),
+  };
+  if (consumer->is_ours)
+    gst_query_parse_nth_allocation_meta (query, index, &wishes);
+  if (wishes)
+    gst_structure_get_boolean (wishes, "images", &consumer->wants_images);
+
+  while (gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_remove_nth_allocation_pool (query, 0);
+  return TRUE;
+}
+
+GstBuffer *
+gst_cl_port_acquire (GstCLPort *self, const GstVideoInfo *info)
+{
+  gboolean is_src = GST_PAD_IS_SRC (self->pad);
+  GstCLPoolFlags flags = is_src ? get_output_flags (self) : get_input_flags (self->bridge);
+  GstBuffer *buffer = NULL;
+
+  if (!self->pool || flags != self->pool_flags || info->finfo != self->pool_info.finfo ||
+      info->width != self->pool_info.width || info->height != self->pool_info.height ||
+      GST_VIDEO_INFO_IS_INTERLACED (info) != GST_VIDEO_INFO_IS_INTERLACED (&self->pool_info)) {
+    gst_cl_buffer_pool_clear (&self->pool);
+    self->pool = gst_cl_buffer_pool_new_active (
+        self->bridge->context, flags, info, is_src ? 0 : UPLOAD_BUFFERS);
+    self->pool_info = *info;
+    self->pool_flags = flags;
+  }
+  gst_buffer_pool_acquire_buffer (self->pool, &buffer, NULL);
+  return buffer;
+}

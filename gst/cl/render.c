@@ -1,0 +1,94 @@
+/* Making one output buffer.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "render.h"
+
+#include "copy.h"
+
+/* Closes @in, which may be NULL. */
+static GstBuffer *
+render_new_frame (
+    GstCLBridge *bridge, GstCLFrame *in, GstCLRenderFunc func, gpointer data, GError **error)
+{
+  GstCLFrame *out = gst_cl_port_write (bridge->src, error);
+  g_autoptr (GstBuffer) input = in ? gst_buffer_ref (in->buffer) : NULL;
+  gboolean ok = out && func (data, in, out, error);
+  g_autoptr (GstBuffer) output =
+      out ? gst_cl_port_finish (bridge->src, out, ok ? error : NULL) : NULL;
+
+  ok = ok && output;
+  if (in)
+    ok &= gst_cl_port_close (bridge->sink, in, ok ? error : NULL);
+  if (!ok)
+    return NULL;
+  if (input)
+    gst_cl_mapping_copy_metadata (
+        &bridge->mapping, &bridge->sink->info, &bridge->src->info, input, output);
+  return g_steal_pointer (&output);
+}
+
+static gboolean
+copy_frame (gpointer unused, const GstCLFrame *in, const GstCLFrame *out, GError **error)
+{
+  return gst_cl_frame_copy (out, in, error);
+}
+
+static GstBuffer *
+pass (GstCLBridge *bridge, GstBuffer *input, GError **error)
+{
+  GstCLPort *sink = bridge->sink, *src = bridge->src;
+  gboolean is_ours = gst_cl_buffer_peek_memory (input, bridge->context) != NULL;
+  gboolean needs_upload = gst_cl_port_has_cl_caps (src);
+
+  if (!needs_upload && (is_ours || sink->memory == src->memory) &&
+      gst_cl_port_can_push (src, input)) {
+    gst_cl_bridge_note_path (bridge, sink, gst_cl_port_has_cl_caps (sink) ? "cl" : "none", NULL);
+    gboolean ok = is_ours ? gst_cl_port_deliver (src, input, error)
+                          : gst_cl_bridge_note_path (bridge, src, "none", error);
+    return ok ? gst_buffer_ref (input) : NULL;
+  }
+
+  GstCLFrame *in = gst_cl_port_read (sink, input, error);
+  if (!in)
+    return NULL;
+  /* That is the input or the copy from which it was uploaded. */
+  if (in->memory && gst_cl_port_can_push (src, in->buffer))
+    return gst_cl_port_finish (src, in, error);
+  return render_new_frame (bridge, in, copy_frame, NULL, error);
+}
+
+static GstBuffer *
+render (GstCLBridge *bridge, GstBuffer *input, GstCLWork work, GstCLRenderFunc func, gpointer data,
+    GError **error)
+{
+  if (!input)
+    return render_new_frame (bridge, NULL, func, data, error);
+  if (work == GST_CL_WORK_NONE)
+    return pass (bridge, input, error);
+
+  g_autoptr (GstCLFrame) frame =
+      work == GST_CL_WORK_IN_PLACE ? gst_cl_port_modify (bridge->src, input, error) : NULL;
+  if (*error || (frame && !func (data, frame, frame, error)))
+    return NULL;
+  if (frame)
+    return gst_cl_port_finish (bridge->src, g_steal_pointer (&frame), error);
+
+  GstCLFrame *in = gst_cl_port_read (bridge->sink, input, error);
+  return in ? render_new_frame (bridge, in, func, data, error) : NULL;
+}
+
+GstFlowReturn
+gst_cl_render (GstCLBridge *bridge, GstBuffer *input, GstCLWork work, GstCLRenderFunc func,
+    gpointer data, GstBuffer **output)
+{
+  g_autoptr (GError) error = NULL;
+
+  *output = render (bridge, input, work, func, data, &error);
+  gst_clear_buffer (&input);
+  if (*output && gst_cl_bridge_end_frame (bridge, &error))
+    return GST_FLOW_OK;
+
+  gst_clear_buffer (output);
+  return gst_cl_bridge_post_error (bridge, error);
+}

@@ -1,0 +1,27 @@
+/* clupload: fixes the place where frames enter CLMemory.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "transfer.h"
+
+G_DECLARE_FINAL_TYPE (GstCLUpload, gst_cl_upload, GST, CL_UPLOAD, GstCLFilter)
+
+struct _GstCLUpload {
+  GstCLFilter parent;
+};
+
+DEFINE_ELEMENT (clupload, GstCLUpload, gst_cl_upload, GST_TYPE_CL_FILTER)
+
+static void
+gst_cl_upload_class_init (GstCLUploadClass *klass)
+{
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "OpenCL upload",
+      "Filter/Video/Hardware", "Fixes the place where frames enter CLMemory", AUTHOR);
+  gst_cl_transfer_class_init (GST_CL_FILTER_CLASS (klass), GST_CAPS_FEATURE_MEMORY_CL);
+}
+
+static void
+gst_cl_upload_init (GstCLUpload *self)
+{
+  gst_cl_filter_get_bridge (GST_CL_FILTER (self))->only_moves = TRUE;
+}

@@ -1,0 +1,41 @@
+/* Quarter turns that move the samples unchanged.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "turn.h"
+
+#define TILE 8
+
+static gboolean
+can_move_tiles (const GstCLFrame *out, const GstCLFrame *in)
+{
+  for (guint p = 0; p < in->layout.n_planes; p++) {
+    gint size = gst_cl_layout_texel_size (&in->layout, p);
+
+    if (in->layout.sub_x[p] != in->layout.sub_y[p] || size == 3 || size > 4)
+      return FALSE;
+  }
+  return !in->images && !out->images;
+}
+
+gboolean
+gst_cl_transpose_frame (const GstCLFrame *out, const GstCLFrame *in, GstTurn turn, GError **error)
+{
+  GstCLLaunch *launch = gst_cl_launch_new (out->context, "transpose.cl", "transpose");
+  gboolean tiled = can_move_tiles (out, in);
+  guint rows = 0;
+
+  gst_cl_launch_define (launch, "TILED", tiled);
+  gst_cl_launch_output (launch, "out", out);
+  gst_cl_launch_input (launch, "in", in);
+  gst_cl_launch_int (launch, turn.flip_x);
+  gst_cl_launch_int (launch, turn.flip_y);
+  /* Neighbours along one axis read together and along the other write together. */
+  gst_cl_launch_set_group (launch, 8, 16);
+  if (!tiled)
+    return gst_cl_launch_run_blocks (launch, out, error);
+
+  for (guint p = 0; p < in->layout.n_planes; p++)
+    rows += (gst_cl_layout_height (&in->layout, p, in->info.height) + TILE - 1) / TILE;
+  return gst_cl_launch_run (launch, (in->info.width + TILE - 1) / TILE, rows, error);
+}
