@@ -140,7 +140,7 @@ build (GstCLContext *context, GstCLKernel *kernel, GError **error)
   if (!write_source (source, context, &kernel->recipe, error))
     return FALSE;
 
-  cl_program program = gst_cl_program_build (context, source->str, "-cl-std=CL1.2", error);
+  cl_program program = gst_cl_program_build (context, source->str, "-cl-std=CL1.2 -w", error);
   if (!program)
     return FALSE;
   kernel->handle = clCreateKernel (program, kernel->recipe.entry, &status);

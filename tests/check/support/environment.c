@@ -10,6 +10,7 @@ __attribute__ ((constructor)) static void
 run_without_forking (void)
 {
   g_setenv ("CK_FORK", "no", FALSE);
+  setvbuf (stdout, NULL, _IOLBF, 0);
 }
 
 const char *

@@ -15,3 +15,7 @@
 #include "picture.h"
 #include "pipeline.h"
 #include "stats.h"
+
+/* GStreamer's own waits for all streaming threads, while the test's pipelines are still in scope. */
+#undef GST_END_TEST
+#define GST_END_TEST END_TEST
