@@ -20,9 +20,9 @@ is_allowed (const Search *search, const GstCLContext *context)
 }
 
 static gboolean
-consider (Search *search, const GstContext *offer)
+consider (Search *search, GstContext *offer)
 {
-  g_autoptr (GstCLContext) context = offer ? gst_context_get_cl_context (offer) : NULL;
+  g_autoptr (GstCLContext) context = offer ? gst_cl_context_from_gst_context (offer) : NULL;
 
   if (context && is_allowed (search, context) && !gst_cl_timeline_is_lost (context->timeline))
     search->found = g_steal_pointer (&context);
@@ -66,15 +66,6 @@ find_context (GstElement *element, GPtrArray *allowed)
   return search.found;
 }
 
-static GstContext *
-wrap (GstCLContext *cl_context)
-{
-  GstContext *context = gst_context_new (GST_CL_CONTEXT_TYPE, FALSE);
-
-  gst_context_set_cl_context (context, cl_context);
-  return context;
-}
-
 static GstCLContext *
 choose_context (GstCLBridge *self, GError **error)
 {
@@ -94,8 +85,9 @@ choose_context (GstCLBridge *self, GError **error)
     devices = gst_cl_device_select (g_getenv ("GST_CL_DEVICE"), error);
   context = devices ? gst_cl_context_get_shared (devices->pdata[0], error) : NULL;
   if (context)
-    gst_element_post_message (
-        self->element, gst_message_new_have_context (GST_OBJECT (self->element), wrap (context)));
+    gst_element_post_message (self->element,
+        gst_message_new_have_context (
+            GST_OBJECT (self->element), gst_cl_context_to_offer (context)));
   return context;
 }
 
@@ -130,7 +122,7 @@ gst_cl_bridge_answer_context_query (GstCLBridge *self, GstQuery *query)
     return FALSE;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  g_autoptr (GstContext) context = self->context ? wrap (self->context) : NULL;
+  g_autoptr (GstContext) context = self->context ? gst_cl_context_to_offer (self->context) : NULL;
   if (context)
     gst_query_set_context (query, context);
   return context != NULL;

@@ -5,6 +5,8 @@
  */
 #include "bridge.h"
 
+#include "enums.h"
+
 /* At most twice as many frames are in flight. */
 #define FRAMES_PER_FENCE 8
 
@@ -14,20 +16,9 @@ enum {
   PROP_STATS,
 };
 
-static GType
-zero_copy_get_type (void)
-{
-  static const GEnumValue values[] = {
+GST_CL_DEFINE_ENUM (zero_copy, "GstCLZeroCopy",
     { GST_CL_ZERO_COPY_AUTO, "Copy what cannot be shared", "auto" },
-    { GST_CL_ZERO_COPY_REQUIRED, "Fail if a frame is copied to or from the host", "required" },
-    { 0 },
-  };
-  static gsize type;
-
-  if (g_once_init_enter (&type))
-    g_once_init_leave (&type, g_enum_register_static ("GstCLZeroCopy", values));
-  return type;
-}
+    { GST_CL_ZERO_COPY_REQUIRED, "Fail if a frame is copied to or from the host", "required" })
 
 void
 gst_cl_bridge_install_properties (GObjectClass *klass)

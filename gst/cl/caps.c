@@ -5,7 +5,7 @@
 #include "caps.h"
 
 /* In order of preference. */
-static const gchar *const memories[] = { GST_CAPS_FEATURE_MEMORY_CL,
+static const gchar *const memories[] = { GST_CL_CAPS_FEATURE_MEMORY,
   GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY, NULL };
 
 GstCaps *
@@ -62,6 +62,23 @@ gst_cl_caps_in_any_memory (const GstCaps *plain)
   for (guint i = 0; memories[i]; i++)
     gst_caps_append (caps, gst_cl_caps_in_memory (plain, memories[i]));
   return caps;
+}
+
+GstCaps *
+gst_cl_caps_without (const GstCaps *caps, const gchar *field, ...)
+{
+  GstCaps *result = gst_caps_new_empty ();
+  va_list more;
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    GstStructure *structure = gst_structure_copy (gst_caps_get_structure (caps, i));
+
+    va_start (more, field);
+    gst_structure_remove_fields_valist (structure, field, more);
+    va_end (more);
+    result = gst_caps_merge_structure (result, structure);
+  }
+  return result;
 }
 
 const gchar *

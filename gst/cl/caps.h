@@ -18,6 +18,9 @@ GstCaps *gst_cl_caps_to_plain (const GstCaps *caps);
 GstCaps *gst_cl_caps_in_any_memory (const GstCaps *plain);
 GstCaps *gst_cl_caps_in_memory (const GstCaps *plain, const gchar *feature);
 
+/* Plain @caps with the named fields left free. */
+GstCaps *gst_cl_caps_without (const GstCaps *caps, const gchar *field, ...) G_GNUC_NULL_TERMINATED;
+
 /* The caps feature, interned, that names the memory of fixed @caps. */
 const gchar *gst_cl_caps_get_memory (const GstCaps *caps);
 

@@ -5,6 +5,7 @@
 #include "context.h"
 
 #include "kernelcache.h"
+#include "program.h"
 
 G_DEFINE_TYPE (GstCLContext, gst_cl_context, GST_TYPE_OBJECT)
 
@@ -14,6 +15,8 @@ finalize (GObject *object)
   GstCLContext *self = GST_CL_CONTEXT (object);
 
   gst_cl_kernel_cache_free (self->kernels);
+  gst_cl_programs_free (self->programs);
+  g_free (self->build_options);
   g_clear_pointer (&self->timeline, gst_cl_timeline_free);
   g_clear_pointer (&self->queue, clReleaseCommandQueue);
   g_clear_pointer (&self->upload_queue, clReleaseCommandQueue);
@@ -34,6 +37,7 @@ static void
 gst_cl_context_init (GstCLContext *self)
 {
   self->kernels = gst_cl_kernel_cache_new ();
+  self->programs = gst_cl_programs_new ();
 }
 
 static gboolean
@@ -66,28 +70,71 @@ probe_image_formats (GstCLContext *self, GError **error)
   return TRUE;
 }
 
+/* Takes @handle, and @queue, which may be NULL. */
 static GstCLContext *
-context_new (const GstCLDevice *device, GError **error)
+adopt (cl_context handle, cl_device_id device, cl_command_queue queue, const gchar *build_options,
+    GError **error)
 {
   g_autoptr (GstCLContext) self = gst_object_ref_sink (g_object_new (GST_TYPE_CL_CONTEXT, NULL));
-  cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
-    (cl_context_properties) device->platform, 0 };
-  cl_int status;
 
-  self->device = gst_cl_device_new (device->id, error);
-  if (!self->device)
-    return NULL;
-
-  self->handle = clCreateContext (properties, 1, &device->id, NULL, NULL, &status);
-  if (!gst_cl_check (status, "clCreateContext", error) ||
-      !create_queue (self, &self->queue, error) ||
+  self->handle = handle;
+  self->queue = queue;
+  self->build_options = g_strdup (build_options ? build_options : "");
+  self->device = gst_cl_device_new (device, error);
+  if (!self->device || (!queue && !create_queue (self, &self->queue, error)) ||
       !create_queue (self, &self->upload_queue, error) ||
       !create_queue (self, &self->download_queue, error) || !probe_image_formats (self, error))
     return NULL;
 
-  self->timeline = gst_cl_timeline_new (self->queue, !device->is_cpu);
-  GST_CAT_INFO_OBJECT (gst_cl_debug, self, "on %s (%s)", device->name, device->platform_name);
+  self->timeline = gst_cl_timeline_new (self->queue, !self->device->is_cpu);
+  GST_CAT_INFO_OBJECT (gst_cl_debug, self, "on %s", self->device->name);
   return g_steal_pointer (&self);
+}
+
+static GstCLContext *
+context_new (const GstCLDevice *device, const gchar *build_options, GError **error)
+{
+  cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
+    (cl_context_properties) device->platform, 0 };
+  cl_int status;
+  cl_context handle = clCreateContext (properties, 1, &device->id, NULL, NULL, &status);
+
+  if (!gst_cl_check (status, "clCreateContext", error))
+    return NULL;
+  return adopt (handle, device->id, NULL, build_options, error);
+}
+
+GstCLContext *
+gst_cl_context_new (const gchar *device, const gchar *build_options, GError **error)
+{
+  g_autoptr (GPtrArray) devices = gst_cl_device_select (device, error);
+
+  return devices ? context_new (devices->pdata[0], build_options, error) : NULL;
+}
+
+#define GET_QUEUE(what, value) \
+  GST_CL_CALL (error, clGetCommandQueueInfo, queue, what, sizeof value, &value, NULL)
+
+GstCLContext *
+gst_cl_context_new_wrapped (cl_context handle, cl_device_id device, cl_command_queue queue,
+    const gchar *build_options, GError **error)
+{
+  cl_command_queue_properties properties;
+  cl_context its_context;
+  cl_device_id its_device;
+
+  if (!GET_QUEUE (CL_QUEUE_PROPERTIES, properties) || !GET_QUEUE (CL_QUEUE_CONTEXT, its_context) ||
+      !GET_QUEUE (CL_QUEUE_DEVICE, its_device))
+    return NULL;
+  if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) || its_context != handle ||
+      its_device != device) {
+    g_set_error (error, GST_CL_ERROR, CL_INVALID_COMMAND_QUEUE,
+        "The queue must be an in-order queue of the given context and device");
+    return NULL;
+  }
+  clRetainContext (handle);
+  clRetainCommandQueue (queue);
+  return adopt (handle, device, queue, build_options, error);
 }
 
 GstCLContext *
@@ -107,20 +154,47 @@ gst_cl_context_get_shared (const GstCLDevice *device, GError **error)
   if (existing && !gst_cl_timeline_is_lost (existing->timeline))
     return g_steal_pointer (&existing);
 
-  GstCLContext *context = context_new (device, error);
+  GstCLContext *context = context_new (device, NULL, error);
   g_weak_ref_set (slot, context);
   return context;
 }
 
-void
-gst_context_set_cl_context (GstContext *context, GstCLContext *cl_context)
+cl_context
+gst_cl_context_get_handle (GstCLContext *self)
 {
+  return self->handle;
+}
+
+cl_command_queue
+gst_cl_context_get_queue (GstCLContext *self)
+{
+  return self->queue;
+}
+
+static GstContext *
+wrap (GstCLContext *self, gboolean persistent)
+{
+  GstContext *context = gst_context_new (GST_CL_CONTEXT_TYPE, persistent);
+
   gst_structure_set (
-      gst_context_writable_structure (context), "context", GST_TYPE_CL_CONTEXT, cl_context, NULL);
+      gst_context_writable_structure (context), "context", GST_TYPE_CL_CONTEXT, self, NULL);
+  return context;
+}
+
+GstContext *
+gst_cl_context_to_gst_context (GstCLContext *self)
+{
+  return wrap (self, TRUE);
+}
+
+GstContext *
+gst_cl_context_to_offer (GstCLContext *self)
+{
+  return wrap (self, FALSE);
 }
 
 GstCLContext *
-gst_context_get_cl_context (const GstContext *context)
+gst_cl_context_from_gst_context (GstContext *context)
 {
   GstCLContext *cl_context = NULL;
 

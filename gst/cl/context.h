@@ -9,12 +9,8 @@
 
 G_BEGIN_DECLS
 
-#define GST_CL_CONTEXT_TYPE "gst.cl.context"
-
-#define GST_TYPE_CL_CONTEXT (gst_cl_context_get_type ())
-G_DECLARE_FINAL_TYPE (GstCLContext, gst_cl_context, GST, CL_CONTEXT, GstObject)
-
 typedef struct _GstCLKernelCache GstCLKernelCache;
+typedef struct _GstCLPrograms GstCLPrograms;
 
 /* Constant once it is made. */
 struct _GstCLContext {
@@ -27,16 +23,16 @@ struct _GstCLContext {
   GstCLTimeline *timeline;
   cl_command_queue upload_queue, download_queue;
   gboolean has_two_channel_images;
+  gchar *build_options;
   GstCLKernelCache *kernels;
+  GstCLPrograms *programs;
 };
 
 /* The context that this process's elements share on @device, so that each kernel is built once and
  * the GPU does not switch between contexts. It lives while anything uses it. */
 GstCLContext *gst_cl_context_get_shared (const GstCLDevice *device, GError **error);
 
-void gst_context_set_cl_context (GstContext *context, GstCLContext *cl_context);
-
-/* A new reference, or NULL if @context holds none. */
-GstCLContext *gst_context_get_cl_context (const GstContext *context);
+/* A GstContext that elements forget when they stop, unlike the application's. */
+GstContext *gst_cl_context_to_offer (GstCLContext *context);
 
 G_END_DECLS

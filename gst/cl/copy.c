@@ -55,7 +55,7 @@ gst_cl_frame_copy (const GstCLFrame *to, const GstCLFrame *from, GError **error)
     return TRUE;
   }
 
-  GstCLLaunch *launch = gst_cl_launch_new (to->context, "copy.cl", "copy");
+  GstCLLaunch *launch = gst_cl_launch_new (to->context, "cl/copy.cl", "copy");
   gst_cl_launch_output (launch, "out", to);
   gst_cl_launch_input (launch, "in", from);
   return gst_cl_launch_run_blocks (launch, to, error);

@@ -35,7 +35,7 @@ static const gchar *const status_names[] = { NAME (CL_DEVICE_NOT_FOUND),
   NAME (CL_INVALID_IMAGE_DESCRIPTOR), NAME (CL_INVALID_COMPILER_OPTIONS) };
 
 gboolean
-gst_cl_check (cl_int status, const gchar *call, GError **error)
+gst_cl_check (gint status, const gchar *call, GError **error)
 {
   if (status == CL_SUCCESS)
     return TRUE;

@@ -4,8 +4,11 @@
  */
 #include "filter.h"
 
+#include "window.h"
+
 typedef struct {
   GstCLBridge *bridge;
+  GstCLWindow window;
 } GstCLFilterPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GstCLFilter, gst_cl_filter, GST_TYPE_BASE_TRANSFORM)
@@ -18,6 +21,32 @@ gst_cl_filter_get_bridge (GstCLFilter *self)
 }
 
 #define BRIDGE(object) gst_cl_filter_get_bridge ((GstCLFilter *) (object))
+#define WINDOW(object) \
+  (&((GstCLFilterPrivate *) gst_cl_filter_get_instance_private ((GstCLFilter *) (object)))->window)
+
+void
+gst_cl_filter_set_window (GstCLFilter *self, guint n_past, guint n_future)
+{
+  GstCLWindow *window = WINDOW (self);
+  gboolean changes_latency = g_atomic_int_get (&window->n_future) != (gint) n_future;
+
+  g_atomic_int_set (&window->n_past, n_past);
+  g_atomic_int_set (&window->n_future, n_future);
+  if (changes_latency)
+    gst_element_post_message (GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
+}
+
+const GstCLFrame *
+gst_cl_filter_peek_frame (GstCLFilter *self, gint distance)
+{
+  return gst_cl_window_peek (WINDOW (self), distance);
+}
+
+void
+gst_cl_filter_repeat_frame (GstCLFilter *self)
+{
+  WINDOW (self)->repeats = TRUE;
+}
 
 static GstCaps *
 transform_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
@@ -80,26 +109,103 @@ propose_allocation (GstBaseTransform *trans, GstQuery *decide_query, GstQuery *q
   return gst_cl_port_propose_allocation (BRIDGE (trans)->sink, query);
 }
 
+static void
+add_latency (GstBaseTransform *trans, GstQuery *query)
+{
+  GstCLBridge *bridge = BRIDGE (trans);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&bridge->lock);
+  const GstVideoInfo *info = &bridge->sink->info;
+  /* A variable rate has no right answer. */
+  GstClockTime frame = info->fps_n > 0
+      ? gst_util_uint64_scale_ceil (GST_SECOND, info->fps_d, info->fps_n)
+      : GST_SECOND / 25;
+  GstClockTime own = frame * g_atomic_int_get (&WINDOW (trans)->n_future), min, max;
+  gboolean live;
+
+  gst_query_parse_latency (query, &live, &min, &max);
+  gst_query_set_latency (query, live, min + own, GST_CLOCK_TIME_IS_VALID (max) ? max + own : max);
+}
+
 static gboolean
 query (GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
 {
   /* imagefreeze, for one, asks before it sends caps, and the parent class would not answer. */
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION && !gst_pad_has_current_caps (trans->sinkpad))
     return propose_allocation (trans, NULL, query);
-  return gst_cl_bridge_answer_context_query (BRIDGE (trans), query) ||
-      PARENT_CLASS->query (trans, direction, query);
+  if (gst_cl_bridge_answer_context_query (BRIDGE (trans), query))
+    return TRUE;
+  if (!PARENT_CLASS->query (trans, direction, query))
+    return FALSE;
+  if (GST_QUERY_TYPE (query) == GST_QUERY_LATENCY)
+    add_latency (trans, query);
+  return TRUE;
+}
+
+void
+gst_cl_filter_sync_values (GstCLFilter *self, gpointer object, GstBuffer *buffer)
+{
+  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
+
+  if (segment->format != GST_FORMAT_TIME)
+    return;
+
+  GstClockTime time =
+      gst_segment_to_stream_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
+  if (GST_CLOCK_TIME_IS_VALID (time))
+    gst_object_sync_values (object, time);
 }
 
 static void
 before_transform (GstBaseTransform *trans, GstBuffer *buffer)
 {
-  if (trans->segment.format != GST_FORMAT_TIME)
-    return;
+  gst_cl_filter_sync_values (GST_CL_FILTER (trans), trans, buffer);
+}
 
-  GstClockTime time =
-      gst_segment_to_stream_time (&trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
-  if (GST_CLOCK_TIME_IS_VALID (time))
-    gst_object_sync_values (GST_OBJECT (trans), time);
+static GstCLWork
+prepare (GstCLFilter *self, GstBuffer *input)
+{
+  return GST_CL_WORK_NEW_FRAME;
+}
+
+/* Takes @input. */
+static gboolean
+add_to_window (GstCLFilter *self, GstBuffer *input, GError **error)
+{
+  GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (self);
+  GQueue *frames = &WINDOW (self)->frames;
+  const GstCLFrame *previous = g_queue_peek_tail (frames);
+  GstCLFrame *frame = gst_cl_port_keep (BRIDGE (self)->sink, input, error);
+
+  gst_buffer_unref (input);
+  if (!frame)
+    return FALSE;
+  g_queue_push_tail (frames, frame);
+  return !klass->receive || klass->receive (self, frame, previous, error);
+}
+
+static GstFlowReturn
+generate_from_window (GstCLFilter *self, GstBuffer *input, GstBuffer **output)
+{
+  GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (self);
+  g_autoptr (GError) error = NULL;
+
+  if (input && !add_to_window (self, input, &error)) {
+    gst_cl_window_clear (WINDOW (self));
+    return gst_cl_bridge_post_error (BRIDGE (self), error);
+  }
+
+  const GstCLFrame *frame = gst_cl_window_get_ready (WINDOW (self));
+  if (!frame)
+    return GST_FLOW_OK;
+
+  gst_cl_filter_sync_values (self, self, frame->buffer);
+  GstFlowReturn flow = gst_cl_render_kept (BRIDGE (self), frame,
+      klass->prepare (self, frame->buffer), (GstCLRenderFunc) klass->process, self, output);
+  if (flow == GST_FLOW_OK)
+    gst_cl_window_advance (WINDOW (self));
+  else
+    gst_cl_window_clear (WINDOW (self));
+  return flow;
 }
 
 /* The parent class's passthrough is never turned on, because whether the consumer can take a buffer
@@ -107,16 +213,33 @@ before_transform (GstBaseTransform *trans, GstBuffer *buffer)
 static GstFlowReturn
 generate_output (GstBaseTransform *trans, GstBuffer **output)
 {
+  GstCLFilter *self = GST_CL_FILTER (trans);
   GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (trans);
   GstBuffer *input = g_steal_pointer (&trans->queued_buf);
 
+  if (gst_cl_window_is_in_use (WINDOW (self)))
+    return generate_from_window (self, input, output);
   if (!input)
     return GST_FLOW_OK;
+  return gst_cl_render (BRIDGE (self), input, klass->prepare (self, input),
+      (GstCLRenderFunc) klass->process, self, output);
+}
 
-  GstCLWork work =
-      klass->prepare ? klass->prepare (GST_CL_FILTER (trans), input) : GST_CL_WORK_NEW_FRAME;
-  return gst_cl_render (
-      BRIDGE (trans), input, work, (GstCLRenderFunc) klass->process, trans, output);
+static void
+drain_window (GstBaseTransform *trans)
+{
+  GstCLWindow *window = WINDOW (trans);
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  window->is_draining = TRUE;
+  while (flow == GST_FLOW_OK && gst_cl_window_get_ready (window)) {
+    GstBuffer *output = NULL;
+
+    flow = GST_BASE_TRANSFORM_GET_CLASS (trans)->generate_output (trans, &output);
+    if (output)
+      flow = gst_pad_push (trans->srcpad, output);
+  }
+  gst_cl_window_clear (window);
 }
 
 /* Never called. The parent class takes an element without it for one that passes everything
@@ -131,8 +254,23 @@ transform (GstBaseTransform *trans, GstBuffer *input, GstBuffer *output)
 static gboolean
 sink_event (GstBaseTransform *trans, GstEvent *event)
 {
-  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
-    gst_cl_bridge_drain (BRIDGE (trans));
+  switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_FLUSH_STOP:
+      gst_cl_window_clear (WINDOW (trans));
+      break;
+    case GST_EVENT_CAPS:
+    case GST_EVENT_SEGMENT:
+    case GST_EVENT_SEGMENT_DONE:
+    case GST_EVENT_GAP:
+      drain_window (trans);
+      break;
+    case GST_EVENT_EOS:
+      drain_window (trans);
+      gst_cl_bridge_drain (BRIDGE (trans));
+      break;
+    default:
+      break;
+  }
   return PARENT_CLASS->sink_event (trans, event);
 }
 
@@ -155,6 +293,7 @@ stop (GstBaseTransform *trans)
 
   if (klass->stop)
     klass->stop (GST_CL_FILTER (trans));
+  gst_cl_window_clear (WINDOW (trans));
   gst_cl_bridge_stop (BRIDGE (trans));
   return TRUE;
 }
@@ -201,6 +340,7 @@ gst_cl_filter_class_init (GstCLFilterClass *klass)
   gst_cl_bridge_install_properties (object_class);
   gst_cl_filter_class_set_formats (klass, GST_CL_FORMATS_ALL);
 
+  klass->prepare = prepare;
   transform_class->transform_caps = transform_caps;
   transform_class->fixate_caps = fixate_caps;
   transform_class->set_caps = set_caps;

@@ -67,15 +67,25 @@ gst_cl_fixate_size (GstStructure *out, const GstVideoInfo *in)
 }
 
 void
-gst_cl_fixate_same_colour (GstStructure *out, const GstVideoInfo *in)
+gst_cl_fixate_string (GstStructure *out, const gchar *field, const gchar *text)
+{
+  if (text && !gst_structure_has_field (out, field))
+    gst_structure_set (out, field, G_TYPE_STRING, text, NULL);
+  else if (text)
+    gst_structure_fixate_field_string (out, field, text);
+}
+
+void
+gst_cl_fixate_resized (GstStructure *out, const GstVideoInfo *in)
 {
   g_autofree gchar *colorimetry = gst_video_colorimetry_to_string (&in->colorimetry);
   g_autofree gchar *site = gst_video_chroma_site_to_string (in->chroma_site);
+  gint height = 0;
 
-  if (!GST_VIDEO_INFO_IS_YUV (in))
-    return;
-  if (colorimetry && !gst_structure_has_field (out, "colorimetry"))
-    gst_structure_set (out, "colorimetry", G_TYPE_STRING, colorimetry, NULL);
-  if (site && !gst_structure_has_field (out, "chroma-site"))
-    gst_structure_set (out, "chroma-site", G_TYPE_STRING, site, NULL);
+  gst_cl_fixate_size (out, in);
+  gst_structure_get_int (out, "height", &height);
+  if (GST_VIDEO_INFO_IS_YUV (in) && height != in->height) {
+    gst_cl_fixate_string (out, "colorimetry", colorimetry);
+    gst_cl_fixate_string (out, "chroma-site", site);
+  }
 }

@@ -12,8 +12,11 @@ G_BEGIN_DECLS
  * The format of @out must be fixed. */
 void gst_cl_fixate_size (GstStructure *out, const GstVideoInfo *in);
 
-/* Spells out the colorimetry and chroma siting of @in where @out has none. Their defaults depend on
- * the height, so a new size would otherwise change their meaning. */
-void gst_cl_fixate_same_colour (GstStructure *out, const GstVideoInfo *in);
+/* The same for an output of the format and colour of @in. If the size changes, it spells out the
+ * colorimetry and chroma siting, whose defaults depend on the height. */
+void gst_cl_fixate_resized (GstStructure *out, const GstVideoInfo *in);
+
+/* Makes @field of @out @text, if that is not NULL and @out leaves room for it. */
+void gst_cl_fixate_string (GstStructure *out, const gchar *field, const gchar *text);
 
 G_END_DECLS

@@ -4,86 +4,6 @@
  */
 #include "frame.h"
 
-#define REFUSE(error, info, format, ...) \
-  gst_cl_fail (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, \
-      "A buffer does not hold the %d×%d %s frame of its caps: " format, (info)->width, \
-      (info)->height, (info)->finfo->name, __VA_ARGS__)
-
-static gboolean
-check_planes (const GstVideoInfo *stored, const GstVideoInfo *info, gsize size, GError **error)
-{
-  GstCLLayout layout = gst_cl_layout_of (info->finfo);
-
-  for (guint p = 0; p < layout.n_planes; p++) {
-    guint source = layout.source[p];
-    gint stride = stored->stride[source];
-    gint row =
-        gst_cl_layout_width (&layout, p, stored->width) * gst_cl_layout_texel_size (&layout, p);
-    gsize rows = gst_cl_layout_height (&layout, p, stored->height);
-
-    if (stride < row)
-      return REFUSE (
-          error, info, "plane %u has a stride of %d for rows of %d bytes", source, stride, row);
-    if (stored->offset[source] > size || stride * (rows - 1) + row > size - stored->offset[source])
-      return REFUSE (error, info, "plane %u ends beyond its %zu bytes", source, size);
-  }
-  return TRUE;
-}
-
-gboolean
-gst_cl_placement_read (
-    GstCLPlacement *placement, const GstVideoInfo *info, GstBuffer *buffer, GError **error)
-{
-  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
-  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
-  GstVideoInfo *stored = &placement->stored;
-  gsize size = gst_buffer_get_size (buffer);
-
-  *placement = (GstCLPlacement){ *info };
-  if (meta) {
-    if (meta->format != GST_VIDEO_INFO_FORMAT (info) || meta->width > 2 * GST_CL_MAX_SIZE ||
-        meta->height > 2 * GST_CL_MAX_SIZE || (gint) meta->width < info->width ||
-        (gint) meta->height < info->height)
-      return REFUSE (error, info, "its GstVideoMeta says %u×%u %s", meta->width, meta->height,
-          gst_video_format_to_string (meta->format));
-    stored->width = meta->width;
-    stored->height = meta->height;
-    stored->size = size;
-    memcpy (stored->offset, meta->offset, sizeof stored->offset);
-    memcpy (stored->stride, meta->stride, sizeof stored->stride);
-  } else if (size < info->size) {
-    return REFUSE (error, info, "it has %zu bytes of %zu", size, info->size);
-  }
-
-  if (crop) {
-    if (crop->width != (guint) info->width || crop->height != (guint) info->height ||
-        crop->x > (guint) (stored->width - info->width) ||
-        crop->y > (guint) (stored->height - info->height))
-      return REFUSE (error, info, "it is cropped to %u×%u at (%u, %u) of %d×%d", crop->width,
-          crop->height, crop->x, crop->y, stored->width, stored->height);
-    placement->x = crop->x;
-    placement->y = crop->y;
-  }
-  return check_planes (stored, info, size, error);
-}
-
-static gboolean
-has_same_rows (const GstVideoInfo *a, const GstVideoInfo *b)
-{
-  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (a); p++) {
-    if (a->offset[p] != b->offset[p] || a->stride[p] != b->stride[p])
-      return FALSE;
-  }
-  return a->finfo == b->finfo;
-}
-
-gboolean
-gst_cl_placement_is_default (const GstCLPlacement *placement, const GstVideoInfo *info)
-{
-  return placement->x == 0 && placement->y == 0 && placement->stored.size >= info->size &&
-      has_same_rows (&placement->stored, info);
-}
-
 GstCLFrame *
 gst_cl_frame_new (GstCLContext *context, const GstVideoInfo *info, GstBuffer *buffer)
 {
@@ -128,7 +48,7 @@ gst_cl_frame_can_use (GstMemory *memory, const GstCLPlacement *placement)
   const GstVideoInfo *stored = &placement->stored;
 
   if (shape->images)
-    return memory->offset == 0 && has_same_rows (stored, &shape->info) &&
+    return memory->offset == 0 && gst_cl_has_same_rows (stored, &shape->info) &&
         stored->width <= shape->info.width && stored->height <= shape->info.height;
 
   /* A GPU faults on a word that is not aligned. */
@@ -184,35 +104,100 @@ create_plane (GstCLFrame *frame, guint p, GError **error)
   return buffer;
 }
 
-GstCLFrame *
-gst_cl_frame_new_scratch (
-    GstCLContext *context, const GstVideoInfo *info, gboolean images, GError **error)
-{
-  g_autoptr (GstCLFrame) frame = gst_cl_frame_new (context, info, NULL);
-
-  frame->images = images;
-  if (images)
-    frame->layout = gst_cl_layout_for_images (info->finfo, context);
-  for (guint p = 0; p < frame->layout.n_planes; p++) {
-    frame->planes[p] = create_plane (frame, p, error);
-    if (!frame->planes[p])
-      return NULL;
-  }
-  return g_steal_pointer (&frame);
-}
-
 gboolean
 gst_cl_frame_ensure_scratch (GstCLFrame **scratch, GstCLContext *context, const GstVideoInfo *info,
-    gboolean images, GError **error)
+    const GstCLLayout *layout, gboolean images, GError **error)
 {
+  GstCLLayout wanted = layout ? *layout : gst_cl_layout_of (info->finfo);
   GstCLFrame *old = *scratch;
 
-  if (old && old->context == context && old->images == images && old->info.finfo == info->finfo &&
-      old->info.width == info->width && old->info.height == info->height) {
+  if (old && old->context == context && old->images == images &&
+      gst_cl_layout_is_equal (&old->layout, &wanted) && old->info.width == info->width &&
+      old->info.height == info->height) {
     old->info = *info;
     return TRUE;
   }
   g_clear_pointer (scratch, gst_cl_frame_free);
-  *scratch = gst_cl_frame_new_scratch (context, info, images, error);
-  return *scratch != NULL;
+
+  g_autoptr (GstCLFrame) frame = gst_cl_frame_new (context, info, NULL);
+  frame->images = images;
+  frame->layout = wanted;
+  for (guint p = 0; p < wanted.n_planes; p++) {
+    frame->planes[p] = create_plane (frame, p, error);
+    if (!frame->planes[p])
+      return FALSE;
+  }
+  *scratch = g_steal_pointer (&frame);
+  return TRUE;
+}
+
+GstCLFrame
+gst_cl_frame_view (const GstCLFrame *frame, GstVideoRectangle rectangle)
+{
+  const GstCLLayout *layout = &frame->layout;
+  GstCLFrame view = *frame;
+
+  view.info.width = rectangle.w;
+  view.info.height = rectangle.h;
+  view.x += rectangle.x;
+  view.y += rectangle.y;
+  view.has_margins = TRUE;
+  for (guint p = 0; p < layout->n_planes; p++)
+    view.offset[p] += (gsize) (rectangle.y >> layout->sub_y[p]) * frame->stride[p] +
+        (rectangle.x >> layout->sub_x[p]) * gst_cl_layout_texel_size (layout, p);
+  return view;
+}
+
+GstCLFrame *
+gst_cl_frame_open (GstBuffer *buffer, const GstVideoInfo *info, GstMapFlags access, GError **error)
+{
+  GstMemory *memory = gst_cl_buffer_peek_memory (buffer, NULL);
+  GstCLPlacement placement;
+
+  if (!gst_cl_placement_read (&placement, info, buffer, error))
+    return NULL;
+  if (!memory || !gst_cl_frame_can_use (memory, &placement)) {
+    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+        "The buffer is not one CLMemory. Ask for the caps video/x-raw(memory:CLMemory)");
+    return NULL;
+  }
+  if ((access & GST_MAP_WRITE) &&
+      !(gst_buffer_is_writable (buffer) && gst_buffer_is_all_memory_writable (buffer))) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_WRITE, "The buffer is not writable");
+    return NULL;
+  }
+
+  g_autoptr (GstCLFrame) frame =
+      gst_cl_frame_new (gst_cl_memory_get_shape (memory)->context, info, buffer);
+  if (!gst_cl_frame_use_memory (frame, memory, &placement, access, NULL, error))
+    return NULL;
+  return g_steal_pointer (&frame);
+}
+
+GstCLContext *
+gst_cl_frame_get_context (const GstCLFrame *frame)
+{
+  return frame->context;
+}
+
+const GstVideoInfo *
+gst_cl_frame_get_info (const GstCLFrame *frame)
+{
+  return &frame->info;
+}
+
+GstBuffer *
+gst_cl_frame_get_buffer (const GstCLFrame *frame)
+{
+  return frame->buffer;
+}
+
+cl_mem
+gst_cl_frame_get_plane (const GstCLFrame *frame, guint plane, gsize *offset, gint *stride)
+{
+  gboolean exists = plane < frame->layout.n_planes;
+
+  *offset = exists && !frame->images ? frame->offset[plane] : 0;
+  *stride = exists && !frame->images ? frame->stride[plane] : 0;
+  return exists ? frame->planes[plane] : NULL;
 }

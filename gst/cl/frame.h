@@ -5,10 +5,9 @@
 #pragma once
 
 #include "memory.h"
+#include "placement.h"
 
 G_BEGIN_DECLS
-
-typedef struct _GstCLFrame GstCLFrame;
 
 struct _GstCLFrame {
   GstCLContext *context;
@@ -30,19 +29,6 @@ struct _GstCLFrame {
   GstMapFlags access;
 };
 
-/* How a frame lies in a buffer's bytes, which hold @stored; @x and @y are its crop. */
-typedef struct {
-  GstVideoInfo stored;
-  gint x, y;
-} GstCLPlacement;
-
-/* Reads the metas of @buffer, and fails if they contradict @info or reach beyond its bytes. */
-gboolean gst_cl_placement_read (
-    GstCLPlacement *placement, const GstVideoInfo *info, GstBuffer *buffer, GError **error);
-
-/* Whether that is what @info implies to a reader of no metas. */
-gboolean gst_cl_placement_is_default (const GstCLPlacement *placement, const GstVideoInfo *info);
-
 /* A frame with no planes yet, which owns those that it is given. @buffer may be NULL. */
 GstCLFrame *gst_cl_frame_new (GstCLContext *context, const GstVideoInfo *info, GstBuffer *buffer);
 
@@ -56,17 +42,12 @@ gboolean gst_cl_frame_can_use (GstMemory *memory, const GstCLPlacement *placemen
 gboolean gst_cl_frame_use_memory (GstCLFrame *frame, GstMemory *memory,
     const GstCLPlacement *placement, GstMapFlags access, gboolean *uploaded, GError **error);
 
-/* A frame that only the device has, for what lies between two kernels. With @images, it has those
- * of gst_cl_layout_for_images (). */
-GstCLFrame *gst_cl_frame_new_scratch (
-    GstCLContext *context, const GstVideoInfo *info, gboolean images, GError **error);
-
-/* Makes *@scratch such a frame for @info, and keeps the one that is there if it will do. */
+/* Makes *@scratch a frame that only the device has, for what lies between two kernels, and keeps
+ * the one that is there if it will do. @layout is NULL for that of the format of @info. */
 gboolean gst_cl_frame_ensure_scratch (GstCLFrame **scratch, GstCLContext *context,
-    const GstVideoInfo *info, gboolean images, GError **error);
+    const GstVideoInfo *info, const GstCLLayout *layout, gboolean images, GError **error);
 
-/* Work that has been enqueued still finds the frame. */
-void gst_cl_frame_free (GstCLFrame *frame);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLFrame, gst_cl_frame_free)
+/* The part of @frame inside @rectangle. It borrows the planes, and is not to be freed. */
+GstCLFrame gst_cl_frame_view (const GstCLFrame *frame, GstVideoRectangle rectangle);
 
 G_END_DECLS

@@ -118,15 +118,15 @@ write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe,
     g_string_append_printf (source, "#define %s (%" G_GINT64_FORMAT ")\n", recipe->defines[i].name,
         recipe->defines[i].value);
 
-  gboolean ok = gst_cl_program_append_file (source, "pixel.clh", error);
+  gboolean ok = gst_cl_program_append_file (context, source, "cl/pixel.clh", error);
   for (guint i = 0; ok && i < recipe->n_roles; i++) {
     describe_role (source, &recipe->roles[i]);
     g_string_append_printf (source, "#define F %s\n", recipe->roles[i].name);
-    ok = gst_cl_program_append_file (source, "frame.clh", error);
+    ok = gst_cl_program_append_file (context, source, "cl/frame.clh", error);
     g_string_append (source, "#undef F\n");
   }
   for (guint i = 0; ok && files[i]; i++)
-    ok = gst_cl_program_append_file (source, files[i], error);
+    ok = gst_cl_program_append_file (context, source, files[i], error);
   return ok;
 }
 
@@ -140,7 +140,10 @@ build (GstCLContext *context, GstCLKernel *kernel, GError **error)
   if (!write_source (source, context, &kernel->recipe, error))
     return FALSE;
 
-  cl_program program = gst_cl_program_build (context, source->str, "-cl-std=CL1.2 -w", error);
+  /* The application's options, which may relax the arithmetic, are not for our own kernels. */
+  g_autofree gchar *options = g_strconcat ("-cl-std=CL1.2 -w ",
+      g_str_has_prefix (kernel->recipe.files, "cl/") ? "" : context->build_options, NULL);
+  cl_program program = gst_cl_program_build (context, source->str, options, error);
   if (!program)
     return FALSE;
   kernel->handle = clCreateKernel (program, kernel->recipe.entry, &status);

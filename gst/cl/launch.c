@@ -182,3 +182,14 @@ gst_cl_launch_run_blocks (GstCLLaunch *self, const GstCLFrame *frame, GError **e
   return gst_cl_launch_run (self, (frame->info.width + width - 1) / width,
       (frame->info.height + height - 1) / height, error);
 }
+
+gboolean
+gst_cl_launch_run_tiles (
+    GstCLLaunch *self, const GstCLFrame *frame, guint width, guint height, GError **error)
+{
+  guint rows = 0;
+
+  for (guint p = 0; p < frame->layout.n_planes; p++)
+    rows += (gst_cl_layout_height (&frame->layout, p, frame->info.height) + height - 1) / height;
+  return gst_cl_launch_run (self, (frame->info.width + width - 1) / width, rows, error);
+}

@@ -33,7 +33,9 @@ gst_cl_layout_of (const GstVideoFormatInfo *format)
 
   for (guint c = 0; c < format->n_components; c++) {
     layout.plane[c] = find_or_add_plane (&layout, format, c);
-    layout.channel[c] = one_word ? 0 : format->poffset[c] / layout.word_size;
+    /* Rounded up, because GStreamer 1.22 gives the offset of V in P010 and P016 in words. */
+    layout.channel[c] =
+        one_word ? 0 : (format->poffset[c] + layout.word_size - 1) / layout.word_size;
     layout.depth[c] = format->depth[c];
     layout.shift[c] = one_word ? 10 * c : format->shift[c];
   }

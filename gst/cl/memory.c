@@ -9,6 +9,9 @@
 typedef struct {
   GstMemory parent;
   GstCLStorage *storage; /* the parent memory's, if there is one */
+  gboolean is_wrapped;
+  GDestroyNotify notify;
+  gpointer user_data;
 } GstCLMemory;
 
 G_DECLARE_FINAL_TYPE (GstCLAllocator, gst_cl_allocator, GST, CL_ALLOCATOR, GstAllocator)
@@ -48,7 +51,8 @@ gst_cl_buffer_peek_memory (GstBuffer *buffer, GstCLContext *context)
 {
   GstMemory *memory = gst_buffer_n_memory (buffer) == 1 ? gst_buffer_peek_memory (buffer, 0) : NULL;
 
-  if (memory && gst_is_cl_memory (memory) && gst_cl_memory_get_shape (memory)->context == context)
+  if (memory && gst_is_cl_memory (memory) &&
+      (!context || gst_cl_memory_get_shape (memory)->context == context))
     return memory;
   return NULL;
 }
@@ -71,14 +75,17 @@ static void
 free_memory (GstAllocator *allocator, GstMemory *memory)
 {
   GstAtomicQueue *spares = GST_CL_ALLOCATOR (allocator)->spares;
-  GstCLStorage *storage = gst_cl_memory_get_storage (memory);
+  GstCLMemory *self = (GstCLMemory *) memory;
+  GstCLStorage *storage = self->storage;
 
-  if (!memory->parent && gst_atomic_queue_length (spares) < MAX_SPARES) {
+  if (!memory->parent && !self->is_wrapped && gst_atomic_queue_length (spares) < MAX_SPARES) {
     gst_cl_storage_discard (storage);
     gst_atomic_queue_push (spares, storage);
   } else if (!memory->parent) {
     gst_cl_storage_free (storage);
   }
+  if (self->notify)
+    self->notify (self->user_data);
   g_free (memory);
 }
 
@@ -169,4 +176,46 @@ gst_cl_allocator_new (const GstCLShape *shape)
   self->shape = *shape;
   gst_object_ref (shape->context);
   return GST_ALLOCATOR (self);
+}
+
+GstBuffer *
+gst_cl_buffer_new_wrapped (GstCLContext *context, cl_mem object, const GstVideoInfo *info,
+    GDestroyNotify notify, gpointer user_data, GError **error)
+{
+  cl_mem_object_type type;
+  cl_context its_context;
+  size_t size;
+
+  if (!GST_CL_CALL (error, clGetMemObjectInfo, object, CL_MEM_TYPE, sizeof type, &type, NULL) ||
+      !GST_CL_CALL (error, clGetMemObjectInfo, object, CL_MEM_SIZE, sizeof size, &size, NULL) ||
+      !GST_CL_CALL (error, clGetMemObjectInfo, object, CL_MEM_CONTEXT, sizeof its_context,
+          &its_context, NULL))
+    return NULL;
+  if (type != CL_MEM_OBJECT_BUFFER || its_context != context->handle || size < info->size) {
+    g_set_error (error, GST_CL_ERROR, CL_INVALID_MEM_OBJECT,
+        "The frame needs a buffer object of this context with %zu bytes or more", info->size);
+    return NULL;
+  }
+
+  GstAllocator *allocator = gst_cl_allocator_new (&(GstCLShape){ context, *info, info->size });
+  GstCLMemory *memory = (GstCLMemory *) gst_cl_allocator_alloc (allocator);
+  GstBuffer *buffer = gst_buffer_new ();
+
+  gst_object_unref (allocator);
+  gst_cl_storage_wrap (memory->storage, object);
+  memory->is_wrapped = TRUE;
+  memory->notify = notify;
+  memory->user_data = user_data;
+  gst_buffer_append_memory (buffer, &memory->parent);
+  gst_cl_buffer_add_layout (buffer, info);
+  return buffer;
+}
+
+void
+gst_cl_buffer_add_layout (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  GstVideoInfo copy = *info;
+
+  gst_buffer_add_video_meta_full (buffer, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_INFO_FORMAT (info),
+      info->width, info->height, GST_VIDEO_INFO_N_PLANES (info), copy.offset, copy.stride);
 }

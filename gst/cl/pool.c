@@ -92,12 +92,10 @@ static GstFlowReturn
 alloc_buffer (GstBufferPool *pool, GstBuffer **buffer, GstBufferPoolAcquireParams *params)
 {
   GstCLBufferPool *self = GST_CL_BUFFER_POOL (pool);
-  GstVideoInfo *info = &self->shape.info;
 
   *buffer = gst_buffer_new ();
   gst_buffer_append_memory (*buffer, gst_cl_allocator_alloc (self->allocator));
-  gst_buffer_add_video_meta_full (*buffer, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_INFO_FORMAT (info),
-      info->width, info->height, GST_VIDEO_INFO_N_PLANES (info), info->offset, info->stride);
+  gst_cl_buffer_add_layout (*buffer, &self->shape.info);
   return GST_FLOW_OK;
 }
 

@@ -8,17 +8,19 @@
 /* With fewer, whoever writes the next frame waits for the upload of the last. */
 #define UPLOAD_BUFFERS 3
 
-/* No buffer carries this meta. In an allocation query it says that the consumer is one of our
- * elements, even through a capsfilter, and a tee keeps it only if that is so for every branch. */
+/* No buffer carries these metas. In an allocation query they say that the consumer is one of our
+ * elements, and that it wants images. That passes a capsfilter, and a tee keeps each only if it is
+ * so for every branch. */
 static GType
-consumer_api_get_type (void)
+get_marker (gboolean images)
 {
   static const gchar *tags[] = { GST_META_TAG_MEMORY_STR, NULL };
-  static gsize type;
+  static const gchar *names[] = { "GstCLConsumerMetaAPI", "GstCLImageConsumerMetaAPI" };
+  static gsize types[2];
 
-  if (g_once_init_enter (&type))
-    g_once_init_leave (&type, gst_meta_api_type_register ("GstCLConsumerMetaAPI", tags));
-  return type;
+  if (g_once_init_enter (&types[images]))
+    g_once_init_leave (&types[images], gst_meta_api_type_register (names[images], tags));
+  return types[images];
 }
 
 GstCLPort *
@@ -62,7 +64,7 @@ gst_cl_port_set_caps (GstCLPort *self, const GstCaps *caps)
 gboolean
 gst_cl_port_has_cl_caps (const GstCLPort *self)
 {
-  return g_strcmp0 (self->memory, GST_CAPS_FEATURE_MEMORY_CL) == 0;
+  return g_strcmp0 (self->memory, GST_CL_CAPS_FEATURE_MEMORY) == 0;
 }
 
 static gboolean
@@ -96,8 +98,6 @@ gboolean
 gst_cl_port_propose_allocation (GstCLPort *self, GstQuery *query)
 {
   GstCLBridge *bridge = self->bridge;
-  g_autoptr (GstStructure) wishes =
-      gst_structure_new ("wishes", "images", G_TYPE_BOOLEAN, wants_images (bridge), NULL);
   GstCaps *caps;
   gboolean need_pool;
   GstVideoInfo info;
@@ -108,8 +108,15 @@ gst_cl_port_propose_allocation (GstCLPort *self, GstQuery *query)
 
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
-  gst_query_add_allocation_meta (query, consumer_api_get_type (), wishes);
-  if (!bridge->context)
+  gst_query_add_allocation_meta (query, get_marker (FALSE), NULL);
+  if (wants_images (bridge))
+    gst_query_add_allocation_meta (query, get_marker (TRUE), NULL);
+
+  /* Beside a main pad, this is not the thread that sets the context. */
+  g_mutex_lock (&bridge->lock);
+  gboolean has_context = bridge->context != NULL;
+  g_mutex_unlock (&bridge->lock);
+  if (!has_context)
     return TRUE;
 
   g_autoptr (GstBufferPool) pool =
@@ -127,19 +134,12 @@ gst_cl_port_propose_allocation (GstCLPort *self, GstQuery *query)
 gboolean
 gst_cl_port_decide_allocation (GstCLPort *self, GstQuery *query)
 {
-  GstCLConsumer *consumer = &self->consumer;
-  const GstStructure *wishes = NULL;
-  guint index;
-
-  *consumer = (GstCLConsumer){
-    .is_ours = gst_query_find_allocation_meta (query, consumer_api_get_type (), &index),
+  self->consumer = (GstCLConsumer){
+    .is_ours = gst_query_find_allocation_meta (query, get_marker (FALSE), NULL),
+    .wants_images = gst_query_find_allocation_meta (query, get_marker (TRUE), NULL),
     .takes_video_meta = gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL),
     .takes_crop_meta = gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL),
   };
-  if (consumer->is_ours)
-    gst_query_parse_nth_allocation_meta (query, index, &wishes);
-  if (wishes)
-    gst_structure_get_boolean (wishes, "images", &consumer->wants_images);
 
   while (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_remove_nth_allocation_pool (query, 0);

@@ -8,11 +8,24 @@
 
 G_BEGIN_DECLS
 
+/* The registered sources of a context, and the programs that it built last. */
+GstCLPrograms *gst_cl_programs_new (void);
+void gst_cl_programs_free (GstCLPrograms *programs);
+
 /* A failure to compile is an error whose message ends with the compiler's log. */
 cl_program gst_cl_program_build (
     GstCLContext *context, const gchar *source, const gchar *options, GError **error);
 
-/* Appends a file of gst/kernels to @source, so that the compiler's log names it. */
-gboolean gst_cl_program_append_file (GString *source, const gchar *name, GError **error);
+/* A new kernel of somebody's @source, with the context's build options and the names of its
+ * arguments. @entry may be NULL if there is only one. Recent sources are not built again. */
+cl_kernel gst_cl_program_get_kernel (GstCLContext *context, const gchar *source,
+    const gchar *options, const gchar *entry, GError **error);
+
+/* Appends @text so that the compiler's log calls it @name. */
+void gst_cl_program_append_text (GString *source, const gchar *name, guint line, const gchar *text);
+
+/* The same for a registered source, or for a file of gst/kernels, whose name starts with "cl/". */
+gboolean gst_cl_program_append_file (
+    GstCLContext *context, GString *source, const gchar *name, GError **error);
 
 G_END_DECLS

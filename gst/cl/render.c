@@ -6,26 +6,32 @@
 
 #include "copy.h"
 
-/* Closes @in, which may be NULL. */
 static GstBuffer *
 render_new_frame (
-    GstCLBridge *bridge, GstCLFrame *in, GstCLRenderFunc func, gpointer data, GError **error)
+    GstCLBridge *bridge, const GstCLFrame *in, GstCLRenderFunc func, gpointer data, GError **error)
 {
   GstCLFrame *out = gst_cl_port_write (bridge->src, error);
-  g_autoptr (GstBuffer) input = in ? gst_buffer_ref (in->buffer) : NULL;
   gboolean ok = out && func (data, in, out, error);
   g_autoptr (GstBuffer) output =
       out ? gst_cl_port_finish (bridge->src, out, ok ? error : NULL) : NULL;
 
-  ok = ok && output;
-  if (in)
-    ok &= gst_cl_port_close (bridge->sink, in, ok ? error : NULL);
-  if (!ok)
+  if (!ok || !output)
     return NULL;
-  if (input)
+  if (in)
     gst_cl_mapping_copy_metadata (
-        &bridge->mapping, &bridge->sink->info, &bridge->src->info, input, output);
+        &bridge->mapping, &in->info, &bridge->src->info, in->buffer, output);
   return g_steal_pointer (&output);
+}
+
+static GstBuffer *
+render_and_close (
+    GstCLBridge *bridge, GstCLFrame *in, GstCLRenderFunc func, gpointer data, GError **error)
+{
+  GstBuffer *output = render_new_frame (bridge, in, func, data, error);
+
+  if (!gst_cl_port_close (bridge->sink, in, output ? error : NULL))
+    gst_clear_buffer (&output);
+  return output;
 }
 
 static gboolean
@@ -55,7 +61,7 @@ pass (GstCLBridge *bridge, GstBuffer *input, GError **error)
   /* That is the input or the copy from which it was uploaded. */
   if (in->memory && gst_cl_port_can_push (src, in->buffer))
     return gst_cl_port_finish (src, in, error);
-  return render_new_frame (bridge, in, copy_frame, NULL, error);
+  return render_and_close (bridge, in, copy_frame, NULL, error);
 }
 
 static GstBuffer *
@@ -75,7 +81,17 @@ render (GstCLBridge *bridge, GstBuffer *input, GstCLWork work, GstCLRenderFunc f
     return gst_cl_port_finish (bridge->src, g_steal_pointer (&frame), error);
 
   GstCLFrame *in = gst_cl_port_read (bridge->sink, input, error);
-  return in ? render_new_frame (bridge, in, func, data, error) : NULL;
+  return in ? render_and_close (bridge, in, func, data, error) : NULL;
+}
+
+static GstFlowReturn
+conclude (GstCLBridge *bridge, GstBuffer **output, GError **error)
+{
+  if (*output && gst_cl_bridge_end_frame (bridge, error))
+    return GST_FLOW_OK;
+
+  gst_clear_buffer (output);
+  return gst_cl_bridge_post_error (bridge, *error);
 }
 
 GstFlowReturn
@@ -86,9 +102,21 @@ gst_cl_render (GstCLBridge *bridge, GstBuffer *input, GstCLWork work, GstCLRende
 
   *output = render (bridge, input, work, func, data, &error);
   gst_clear_buffer (&input);
-  if (*output && gst_cl_bridge_end_frame (bridge, &error))
-    return GST_FLOW_OK;
+  return conclude (bridge, output, &error);
+}
 
-  gst_clear_buffer (output);
-  return gst_cl_bridge_post_error (bridge, error);
+GstFlowReturn
+gst_cl_render_kept (GstCLBridge *bridge, const GstCLFrame *in, GstCLWork work, GstCLRenderFunc func,
+    gpointer data, GstBuffer **output)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (work != GST_CL_WORK_NONE || !gst_cl_port_can_push (bridge->src, in->buffer))
+    *output =
+        render_new_frame (bridge, in, work == GST_CL_WORK_NONE ? copy_frame : func, data, &error);
+  else if (gst_cl_port_deliver (bridge->src, in->buffer, &error))
+    *output = gst_buffer_ref (in->buffer);
+  else
+    *output = NULL;
+  return conclude (bridge, output, &error);
 }

@@ -36,6 +36,16 @@ gst_cl_storage_new (const GstCLShape *shape)
   return self;
 }
 
+void
+gst_cl_storage_wrap (GstCLStorage *self, cl_mem object)
+{
+  clRetainMemObject (object);
+  self->objects[0] = object;
+  self->in_place = FALSE;
+  self->host_is_stale = TRUE;
+  gst_cl_storage_end_use (self, GST_MAP_WRITE);
+}
+
 static gboolean
 wait_until_host_is_unused (GstCLStorage *self, GError **error)
 {

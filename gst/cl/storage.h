@@ -22,6 +22,10 @@ typedef struct {
 GstCLStorage *gst_cl_storage_new (const GstCLShape *shape);
 void gst_cl_storage_free (GstCLStorage *storage);
 
+/* Makes a new storage use the buffer @object, which holds the frame once the queue gets this far.
+ */
+void gst_cl_storage_wrap (GstCLStorage *storage, cl_mem object);
+
 /* Says that the contents no longer matter, so that neither side is brought up to date. */
 void gst_cl_storage_discard (GstCLStorage *storage);
 

@@ -15,8 +15,7 @@ DEFINE_ELEMENT (cldownload, GstCLDownload, gst_cl_download, GST_TYPE_CL_FILTER)
 static void
 gst_cl_download_class_init (GstCLDownloadClass *klass)
 {
-  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "OpenCL download",
-      "Filter/Video/Hardware", "Fixes the place where frames leave CLMemory", AUTHOR);
+  DESCRIBE (klass, "download", "Filter", "Fixes the place where frames leave CLMemory");
   gst_cl_transfer_class_init (GST_CL_FILTER_CLASS (klass), GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY);
 }
 

@@ -2,8 +2,9 @@
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
+#include "element.h"
 #include "gst/geometry/transposesettings.h"
-#include "turn.h"
+#include "gst/ops/turn.h"
 
 G_DECLARE_FINAL_TYPE (GstCLTranspose, gst_cl_transpose, GST, CL_TRANSPOSE, GstCLFilter)
 
@@ -67,8 +68,8 @@ gst_cl_transpose_class_init (GstCLTransposeClass *klass)
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   gst_transpose_settings_install (object_class);
-  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "OpenCL transpose",
-      "Filter/Effect/Video/Hardware", "Turns video by a quarter, with or without a flip", AUTHOR);
+  DESCRIBE (
+      klass, "transpose", "Filter/Effect", "Turns video by a quarter, with or without a flip");
 
   filter_class->transform_caps = transform_caps;
   filter_class->fixate_caps = fixate_caps;

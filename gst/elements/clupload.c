@@ -15,9 +15,8 @@ DEFINE_ELEMENT (clupload, GstCLUpload, gst_cl_upload, GST_TYPE_CL_FILTER)
 static void
 gst_cl_upload_class_init (GstCLUploadClass *klass)
 {
-  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "OpenCL upload",
-      "Filter/Video/Hardware", "Fixes the place where frames enter CLMemory", AUTHOR);
-  gst_cl_transfer_class_init (GST_CL_FILTER_CLASS (klass), GST_CAPS_FEATURE_MEMORY_CL);
+  DESCRIBE (klass, "upload", "Filter", "Fixes the place where frames enter CLMemory");
+  gst_cl_transfer_class_init (GST_CL_FILTER_CLASS (klass), GST_CL_CAPS_FEATURE_MEMORY);
 }
 
 static void

@@ -4,12 +4,15 @@
  */
 #pragma once
 
+#include "gst/cl/enums.h"
 #include "gst/cl/filter.h"
+#include "properties.h"
 
 #define AUTHOR "The gst-opencl developers"
 
-#define PROPERTY_FLAGS (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING)
-#define NUMBER_FLAGS (PROPERTY_FLAGS | GST_PARAM_CONTROLLABLE)
+#define DESCRIBE(klass, name, kind, description) \
+  gst_element_class_set_static_metadata ( \
+      GST_ELEMENT_CLASS (klass), "OpenCL " name, kind "/Video/Hardware", description, AUTHOR)
 
 /* Defines the type, whose struct is already declared, and the element's registration. */
 #define DEFINE_ELEMENT(element, TypeName, type_name, PARENT_TYPE) \

@@ -1,5 +1,5 @@
 # Each cl*.c is the element of that name. The other files are what several of them share.
-element_sources = run_command('sh', '-c', 'ls *.c', check: true).stdout().split()
+element_sources = run_command('sh', '-c', 'ls *.c ../ops/*.c', check: true).stdout().split()
 
 element_list = ''
 foreach source : element_sources

@@ -50,23 +50,18 @@ DEFINE_MOVE_TILE (uchar)
 DEFINE_MOVE_TILE (ushort)
 DEFINE_MOVE_TILE (uint)
 
-/* The planes' tiles are stacked along the second dimension. */
 kernel void
 transpose (FRAME (out), FRAME (in), int flip_x, int flip_y)
 {
   const int2 flip = (int2) (flip_x, flip_y);
-  int u = 8 * get_global_id (0), x = 8 * get_global_id (1);
 
-  FOR_EACH_PLANE (in, plane) {
-    if (x >= 0 && x < PLANE_HEIGHT (in, plane) && u < PLANE_WIDTH (in, plane)) {
-      if (TEXEL_SIZE (in, plane) == 1)
-        move_uchar_tile (PASS (out), PASS (in), plane, u, x, flip);
-      else if (TEXEL_SIZE (in, plane) == 2)
-        move_ushort_tile (PASS (out), PASS (in), plane, u, x, flip);
-      else
-        move_uint_tile (PASS (out), PASS (in), plane, u, x, flip);
-    }
-    x -= (PLANE_HEIGHT (in, plane) + 7) & ~7;
+  FOR_THIS_TILE (in, plane, u, x, 8, 8) {
+    if (TEXEL_SIZE (in, plane) == 1)
+      move_uchar_tile (PASS (out), PASS (in), plane, u, x, flip);
+    else if (TEXEL_SIZE (in, plane) == 2)
+      move_ushort_tile (PASS (out), PASS (in), plane, u, x, flip);
+    else
+      move_uint_tile (PASS (out), PASS (in), plane, u, x, flip);
   }
 }
 

@@ -88,7 +88,8 @@ GST_START_TEST (test_passthrough)
       passthrough_cases[__i__].height, "pixel-aspect-ratio=4/3", 1);
   g_autoptr (GstBuffer) buffer = picture_to_buffer (input, LAYOUT_DEFAULT);
 
-  /* Or appsrc would make a copy to flag it. */
+  /* Or appsrc would make a copy to flag and to time it. */
+  GST_BUFFER_DTS (buffer) = 0;
   GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_DISCONT);
   filter_push_buffer (filter, 0, gst_buffer_ref (buffer), &input->info);
 

@@ -112,10 +112,9 @@ picture_from_buffer (GstBuffer *buffer, const GstVideoInfo *info)
 Picture *
 picture_from_sample (GstSample *sample)
 {
-  GstVideoInfo info;
-
   fail_unless (sample != NULL, "the stream ended where a frame was expected");
-  fail_unless (gst_video_info_from_caps (&info, gst_sample_get_caps (sample)));
+
+  GstVideoInfo info = video_info_of (gst_sample_get_caps (sample));
   return picture_from_buffer (gst_sample_get_buffer (sample), &info);
 }
 

@@ -1,6 +1,19 @@
 /* A video frame as plain numbers. */
 #include "support.h"
 
+GstVideoInfo
+video_info_of (const GstCaps *caps)
+{
+  GstVideoInfo info;
+
+  fail_unless (caps && gst_video_info_from_caps (&info, caps), "not video caps");
+  /* GStreamer 1.22 drops the siting if there is no colorimetry. */
+  const char *site = gst_structure_get_string (gst_caps_get_structure (caps, 0), "chroma-site");
+  if (site)
+    info.chroma_site = gst_video_chroma_site_from_string (site);
+  return info;
+}
+
 Picture *
 picture_new_for_info (const GstVideoInfo *info)
 {
@@ -23,9 +36,8 @@ picture_new (GstVideoFormat format, int width, int height, const char *fields)
       "video/x-raw,format=%s,width=%d,height=%d,framerate=25/1%s%s",
       gst_video_format_to_string (format), width, height, fields ? "," : "", fields ? fields : "");
   g_autoptr (GstCaps) caps = gst_caps_from_string (text);
-  GstVideoInfo info;
+  GstVideoInfo info = video_info_of (caps);
 
-  fail_unless (caps && gst_video_info_from_caps (&info, caps), "not video caps: %s", text);
   return picture_new_for_info (&info);
 }
 

@@ -26,6 +26,8 @@ typedef struct {
     for (int (y) = 0; (y) < (picture)->height[c]; (y)++) \
       for (int (x) = 0; (x) < (picture)->width[c]; (x)++)
 
+GstVideoInfo video_info_of (const GstCaps *caps);
+
 /* All zeros, at 25 frames/s. @fields is NULL, or more caps: "colorimetry=bt709,framerate=0/1". */
 Picture *picture_new (GstVideoFormat format, int width, int height, const char *fields);
 Picture *picture_new_for_info (const GstVideoInfo *info);

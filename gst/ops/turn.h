@@ -4,7 +4,8 @@
  */
 #pragma once
 
-#include "element.h"
+#include "gst/cl/launch.h"
+#include "gst/geometry/orientation.h"
 
 /* @turn must swap, and the frames have one format. */
 gboolean gst_cl_transpose_frame (

@@ -21,9 +21,8 @@ can_move_tiles (const GstCLFrame *out, const GstCLFrame *in)
 gboolean
 gst_cl_transpose_frame (const GstCLFrame *out, const GstCLFrame *in, GstTurn turn, GError **error)
 {
-  GstCLLaunch *launch = gst_cl_launch_new (out->context, "transpose.cl", "transpose");
+  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/transpose.cl", "transpose");
   gboolean tiled = can_move_tiles (out, in);
-  guint rows = 0;
 
   gst_cl_launch_define (launch, "TILED", tiled);
   gst_cl_launch_output (launch, "out", out);
@@ -32,10 +31,6 @@ gst_cl_transpose_frame (const GstCLFrame *out, const GstCLFrame *in, GstTurn tur
   gst_cl_launch_int (launch, turn.flip_y);
   /* Neighbours along one axis read together and along the other write together. */
   gst_cl_launch_set_group (launch, 8, 16);
-  if (!tiled)
-    return gst_cl_launch_run_blocks (launch, out, error);
-
-  for (guint p = 0; p < in->layout.n_planes; p++)
-    rows += (gst_cl_layout_height (&in->layout, p, in->info.height) + TILE - 1) / TILE;
-  return gst_cl_launch_run (launch, (in->info.width + TILE - 1) / TILE, rows, error);
+  return tiled ? gst_cl_launch_run_tiles (launch, in, TILE, TILE, error)
+               : gst_cl_launch_run_blocks (launch, out, error);
 }

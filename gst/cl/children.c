@@ -1,0 +1,34 @@
+/* An element's pads as the children that `pad::property` reaches.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "children.h"
+
+static GObject *
+get_child_by_index (GstChildProxy *proxy, guint index)
+{
+  GST_OBJECT_LOCK (proxy);
+  GObject *pad = g_list_nth_data (GST_ELEMENT (proxy)->sinkpads, index);
+  if (pad)
+    gst_object_ref (pad);
+  GST_OBJECT_UNLOCK (proxy);
+  return pad;
+}
+
+static guint
+get_children_count (GstChildProxy *proxy)
+{
+  GST_OBJECT_LOCK (proxy);
+  guint count = GST_ELEMENT (proxy)->numsinkpads;
+  GST_OBJECT_UNLOCK (proxy);
+  return count;
+}
+
+void
+gst_cl_children_init (gpointer interface, gpointer unused)
+{
+  GstChildProxyInterface *proxy = interface;
+
+  proxy->get_child_by_index = get_child_by_index;
+  proxy->get_children_count = get_children_count;
+}

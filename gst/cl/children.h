@@ -1,0 +1,10 @@
+/* An element's pads as the children that `pad::property` reaches.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include <gst/gst.h>
+
+/* For G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, …). The children are the sink pads. */
+void gst_cl_children_init (gpointer interface, gpointer unused);

@@ -1,0 +1,85 @@
+/* How a frame lies in a buffer's bytes.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "placement.h"
+
+#define REFUSE(error, info, format, ...) \
+  gst_cl_fail (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT, \
+      "A buffer does not hold the %d×%d %s frame of its caps: " format, (info)->width, \
+      (info)->height, (info)->finfo->name, __VA_ARGS__)
+
+static gboolean
+check_planes (const GstVideoInfo *stored, const GstVideoInfo *info, gsize size, GError **error)
+{
+  GstCLLayout layout = gst_cl_layout_of (info->finfo);
+
+  for (guint p = 0; p < layout.n_planes; p++) {
+    guint source = layout.source[p];
+    gint stride = stored->stride[source];
+    gint row =
+        gst_cl_layout_width (&layout, p, stored->width) * gst_cl_layout_texel_size (&layout, p);
+    gsize rows = gst_cl_layout_height (&layout, p, stored->height);
+
+    if (stride < row)
+      return REFUSE (
+          error, info, "plane %u has a stride of %d for rows of %d bytes", source, stride, row);
+    if (stored->offset[source] > size || stride * (rows - 1) + row > size - stored->offset[source])
+      return REFUSE (error, info, "plane %u ends beyond its %zu bytes", source, size);
+  }
+  return TRUE;
+}
+
+gboolean
+gst_cl_placement_read (
+    GstCLPlacement *placement, const GstVideoInfo *info, GstBuffer *buffer, GError **error)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+  GstVideoInfo *stored = &placement->stored;
+  gsize size = gst_buffer_get_size (buffer);
+
+  *placement = (GstCLPlacement){ *info };
+  if (meta) {
+    if (meta->format != GST_VIDEO_INFO_FORMAT (info) || meta->width > 2 * GST_CL_MAX_SIZE ||
+        meta->height > 2 * GST_CL_MAX_SIZE || (gint) meta->width < info->width ||
+        (gint) meta->height < info->height)
+      return REFUSE (error, info, "its GstVideoMeta says %u×%u %s", meta->width, meta->height,
+          gst_video_format_to_string (meta->format));
+    stored->width = meta->width;
+    stored->height = meta->height;
+    stored->size = size;
+    memcpy (stored->offset, meta->offset, sizeof stored->offset);
+    memcpy (stored->stride, meta->stride, sizeof stored->stride);
+  } else if (size < info->size) {
+    return REFUSE (error, info, "it has %zu bytes of %zu", size, info->size);
+  }
+
+  if (crop) {
+    if (crop->width != (guint) info->width || crop->height != (guint) info->height ||
+        crop->x > (guint) (stored->width - info->width) ||
+        crop->y > (guint) (stored->height - info->height))
+      return REFUSE (error, info, "it is cropped to %u×%u at (%u, %u) of %d×%d", crop->width,
+          crop->height, crop->x, crop->y, stored->width, stored->height);
+    placement->x = crop->x;
+    placement->y = crop->y;
+  }
+  return check_planes (stored, info, size, error);
+}
+
+gboolean
+gst_cl_has_same_rows (const GstVideoInfo *a, const GstVideoInfo *b)
+{
+  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (a); p++) {
+    if (a->offset[p] != b->offset[p] || a->stride[p] != b->stride[p])
+      return FALSE;
+  }
+  return a->finfo == b->finfo;
+}
+
+gboolean
+gst_cl_placement_is_default (const GstCLPlacement *placement, const GstVideoInfo *info)
+{
+  return placement->x == 0 && placement->y == 0 && placement->stored.size >= info->size &&
+      gst_cl_has_same_rows (&placement->stored, info);
+}

@@ -1,0 +1,45 @@
+/* The frames around the one that a filter works on.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "window.h"
+
+gboolean
+gst_cl_window_is_in_use (GstCLWindow *self)
+{
+  return self->frames.length > 0 || g_atomic_int_get (&self->n_past) > 0 ||
+      g_atomic_int_get (&self->n_future) > 0;
+}
+
+const GstCLFrame *
+gst_cl_window_peek (GstCLWindow *self, gint distance)
+{
+  gint index = (gint) self->current + distance;
+
+  return index >= 0 ? g_queue_peek_nth (&self->frames, index) : NULL;
+}
+
+const GstCLFrame *
+gst_cl_window_get_ready (GstCLWindow *self)
+{
+  gint last = self->is_draining ? 0 : g_atomic_int_get (&self->n_future);
+
+  return gst_cl_window_peek (self, last) ? gst_cl_window_peek (self, 0) : NULL;
+}
+
+void
+gst_cl_window_advance (GstCLWindow *self)
+{
+  self->current += !self->repeats;
+  self->repeats = FALSE;
+  for (; (gint) self->current > g_atomic_int_get (&self->n_past); self->current--)
+    gst_cl_frame_free (g_queue_pop_head (&self->frames));
+}
+
+void
+gst_cl_window_clear (GstCLWindow *self)
+{
+  g_queue_clear_full (&self->frames, (GDestroyNotify) gst_cl_frame_free);
+  self->current = 0;
+  self->is_draining = self->repeats = FALSE;
+}

@@ -1,0 +1,28 @@
+/* The frames around the one that a filter works on.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "frame.h"
+
+/* All zeros are an empty window. */
+typedef struct {
+  GQueue frames; /* from gst_cl_port_keep (), the oldest first */
+  guint current; /* the index of the next to be processed */
+  gboolean is_draining, repeats;
+  gint n_past, n_future; /* atomic */
+} GstCLWindow;
+
+/* Whether frames have to go through it. */
+gboolean gst_cl_window_is_in_use (GstCLWindow *window);
+
+/* The current frame, if the frames that it waits for are there. */
+const GstCLFrame *gst_cl_window_get_ready (GstCLWindow *window);
+
+const GstCLFrame *gst_cl_window_peek (GstCLWindow *window, gint distance);
+
+/* Moves on from a frame that has been processed, unless it `repeats`. */
+void gst_cl_window_advance (GstCLWindow *window);
+
+void gst_cl_window_clear (GstCLWindow *window);

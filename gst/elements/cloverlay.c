@@ -1,0 +1,129 @@
+/* cloverlay: blends pictures onto a main stream.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "element.h"
+#include "gst/cl/mixer.h"
+#include "gst/ops/blend.h"
+
+G_DECLARE_FINAL_TYPE (GstCLOverlayPad, gst_cl_overlay_pad, GST, CL_OVERLAY_PAD, GstCLMixerPad)
+
+struct _GstCLOverlayPad {
+  GstCLMixerPad parent;
+  struct {
+    GstCLLayer layer;
+    guint zorder;
+  } settings, current;
+};
+
+G_DEFINE_TYPE (GstCLOverlayPad, gst_cl_overlay_pad, GST_TYPE_CL_MIXER_PAD)
+#define SELF GstCLOverlayPad
+
+static void
+gst_cl_overlay_pad_class_init (GstCLOverlayPadClass *klass)
+{
+  NUMBER (int, settings.layer.place.x, "xpos", "The picture's left edge", G_MININT, G_MAXINT, 0);
+  NUMBER (int, settings.layer.place.y, "ypos", "The picture's top edge", G_MININT, G_MAXINT, 0);
+  NUMBER (int, settings.layer.place.w, "width", "The width to scale to; 0 keeps it", 0,
+      GST_CL_MAX_LAYER_SIZE, 0);
+  NUMBER (int, settings.layer.place.h, "height", "The height to scale to; 0 keeps it", 0,
+      GST_CL_MAX_LAYER_SIZE, 0);
+  NUMBER (double, settings.layer.alpha, "alpha", "Multiplies the picture's own alpha", 0, 1, 1);
+  NUMBER (uint, settings.zorder, "zorder", "Higher is on top; among equals, the higher pad number",
+      0, G_MAXUINT, 0);
+  SWITCH (settings.layer.premultiplied, "premultiplied",
+      "The picture's colours have been multiplied by its alpha", FALSE);
+}
+
+static void
+gst_cl_overlay_pad_init (GstCLOverlayPad *self)
+{
+  self->settings.layer.operator= GST_CL_OPERATOR_OVER;
+}
+
+G_DECLARE_FINAL_TYPE (GstCLOverlay, gst_cl_overlay, GST, CL_OVERLAY, GstCLMixer)
+
+struct _GstCLOverlay {
+  GstCLMixer parent;
+  GArray *layers;
+  GstCLFrame *scratch;
+};
+
+DEFINE_ELEMENT (cloverlay, GstCLOverlay, gst_cl_overlay, GST_TYPE_CL_MIXER)
+
+static gint
+compare_zorder (gconstpointer first, gconstpointer second)
+{
+  const GstCLOverlayPad *a = first, *b = second;
+
+  return (a->current.zorder > b->current.zorder) - (a->current.zorder < b->current.zorder);
+}
+
+static GstCLWork
+prepare (GstCLFilter *filter, GstBuffer *input)
+{
+  GstCLOverlay *self = GST_CL_OVERLAY (filter);
+  GPtrArray *pads = gst_cl_mixer_get_pads (GST_CL_MIXER (filter));
+  g_autoptr (GList) order = NULL;
+
+  for (guint i = pads->len; i-- > 0;) {
+    SNAPSHOT ((GstCLOverlayPad *) pads->pdata[i]);
+    order = g_list_prepend (order, pads->pdata[i]);
+  }
+  order = g_list_sort (order, compare_zorder);
+
+  g_array_set_size (self->layers, 0);
+  for (const GList *item = order; item; item = item->next) {
+    GstCLLayer layer = GST_CL_OVERLAY_PAD (item->data)->current.layer;
+
+    layer.frame = gst_cl_mixer_pad_get_frame (item->data);
+    if (layer.frame && layer.place.w == 0)
+      layer.place.w = layer.frame->info.width;
+    if (layer.frame && layer.place.h == 0)
+      layer.place.h = layer.frame->info.height;
+    if (gst_cl_layer_is_visible (&layer, &gst_cl_filter_get_bridge (filter)->src->info))
+      g_array_append_val (self->layers, layer);
+  }
+  return self->layers->len > 0 ? GST_CL_WORK_IN_PLACE : GST_CL_WORK_NONE;
+}
+
+static gboolean
+process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
+{
+  GstCLOverlay *self = GST_CL_OVERLAY (filter);
+
+  return gst_cl_draw_layers (out, in, self->layers, &self->scratch, error);
+}
+
+static void
+stop (GstCLFilter *filter)
+{
+  g_clear_pointer (&GST_CL_OVERLAY (filter)->scratch, gst_cl_frame_free);
+}
+
+static void
+finalize (GObject *object)
+{
+  g_array_unref (GST_CL_OVERLAY (object)->layers);
+  G_OBJECT_CLASS (gst_cl_overlay_parent_class)->finalize (object);
+}
+
+static void
+gst_cl_overlay_class_init (GstCLOverlayClass *klass)
+{
+  GstCLFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+  DESCRIBE (klass, "overlay", "Filter/Editor", "Blends pictures or videos onto a main stream");
+  gst_cl_element_class_add_pad (GST_ELEMENT_CLASS (klass), "overlay_%u", GST_PAD_SINK,
+      GST_PAD_REQUEST, GST_CL_FORMATS_ALL, gst_cl_overlay_pad_get_type ());
+  filter_class->prepare = prepare;
+  filter_class->process = process;
+  filter_class->stop = stop;
+}
+
+static void
+gst_cl_overlay_init (GstCLOverlay *self)
+{
+  self->layers = g_array_new (FALSE, FALSE, sizeof (GstCLLayer));
+}

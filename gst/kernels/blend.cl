@@ -1,0 +1,166 @@
+/* Draws the frame `in` into a rectangle of `out`. It follows colour.clh.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+/* COPIES: what lies below is in the frame `below`, and not yet in `out`. */
+#if COPIES
+#define BELOW_PARAMETERS , FRAME (below)
+#define load_below(x, y) load_block (below, x, y)
+#else
+#define BELOW_PARAMETERS
+#define load_below(x, y) load_block (out, x, y)
+#endif
+
+#define OPERATOR_SOURCE 0
+#define OPERATOR_OVER 1
+#define OPERATOR_ADD 2
+
+#define LAYER_PARAMETERS FRAME (in), int4 place, float alpha, float4 black, COLOUR_PARAMETERS
+#define LAYER PASS (in), place, alpha, black, COLOUR
+
+/* Chroma is repeated along an axis where the output's is subsampled too, so that it arrives
+ * unchanged, and else interpolated. */
+INLINE float4
+load_pixel (FRAME (in), int plane, int x, int y)
+{
+  const int2 sub = (int2) (SUB_X (in, plane), SUB_Y (in, plane));
+  const bool between_x = sub.x && !SUB_X (out, 1), between_y = sub.y && !SUB_Y (out, 1);
+  float2 centred =
+      (convert_float2 ((int2) (x, y)) - 0.5f + 0.5f * convert_float2 (COSITED (in))) * 0.5f;
+
+  if (!between_x && !between_y)
+    return load_texel (in, plane, x >> sub.x, y >> sub.y);
+  return sample_plane (
+      in, plane, (float2) (between_x ? centred.x : x >> sub.x, between_y ? centred.y : y >> sub.y));
+}
+
+/* Four pixels of a row of `in`, in the output's colours and multiplied by their alpha. */
+INLINE Run
+load_ink (LAYER_PARAMETERS, int4 x, int y)
+{
+  Run ink = BLANK_RUN;
+
+  FOR_EACH_PLANE (in, plane) {
+    Run run = !SCALED && SUB_X (in, plane) == 0
+        ? load_run (in, plane, x.s0, y)
+        : run_of (load_pixel (PASS (in), plane, x.s0, y), load_pixel (PASS (in), plane, x.s1, y),
+              load_pixel (PASS (in), plane, x.s2, y), load_pixel (PASS (in), plane, x.s3, y));
+
+    FOR_EACH_COMPONENT (in, plane, c)
+      ink.c[c] = run.c[c];
+  }
+  ink = PREMULTIPLIED ? convert_premultiplied (ink, black, COLOUR) : convert_colour (ink, COLOUR);
+  FOR_EACH (c, 3)
+    ink.c[c] = AT_MOST (AT_LEAST (ink.c[c], 0.0f), 1.0f) * ink.c[ALPHA];
+  return ink;
+}
+
+/* What falls on the four pixels at (@x, @y), counted from the rectangle's corner. */
+INLINE Run
+ink_at (LAYER_PARAMETERS, int x, int y)
+{
+  if (!SCALED)
+    return load_ink (LAYER, x + LANES, y);
+
+  const float2 last = (float2) (WIDTH (in) - 1, HEIGHT (in) - 1);
+  const float2 scale = (last + 1.0f) / convert_float2 (place.zw);
+  float4 u =
+      AT_MOST (AT_LEAST ((convert_float4 (x + LANES) + 0.5f) * scale.x - 0.5f, 0.0f), last.x);
+  float v = clamp ((y + 0.5f) * scale.y - 0.5f, 0.0f, last.y);
+  int4 left = convert_int4 (u);
+  int top = v;
+  float4 across = u - convert_float4 (left);
+  Run sum = { { 0.0f, 0.0f, 0.0f, 0.0f } };
+
+  FOR_EACH (tap, 4) {
+    Run ink = load_ink (
+        LAYER, min (left + tap % 2, WIDTH (in) - 1), min (top + tap / 2, HEIGHT (in) - 1));
+    float4 weight = (tap % 2 ? across : 1.0f - across) * (tap / 2 ? v - top : 1.0f - (v - top));
+
+    FOR_EACH (c, 4)
+      sum.c[c] += weight * ink.c[c];
+  }
+  if (!HAS_ALPHA (in))
+    sum.c[ALPHA] = 1.0f;
+  return sum;
+}
+
+INLINE Run
+blend_run (Run below, Run ink, float alpha, int4 is_inside)
+{
+  const float4 nothing = 0.0f;
+  float4 amount = is_inside ? (float4) (alpha) : nothing, cover = amount * ink.c[ALPHA];
+  float4 showing =
+      below.c[ALPHA] * (OPERATOR == OPERATOR_SOURCE ? (is_inside ? nothing : 1.0f) : 1.0f - cover);
+  Run result;
+
+  if (!HAS_ALPHA (out) && OPERATOR != OPERATOR_SOURCE) {
+    FOR_EACH (c, 3)
+      result.c[c] = amount * ink.c[c] + (1.0f - cover) * below.c[c];
+    result.c[ALPHA] = 1.0f;
+    return result;
+  }
+
+  float4 total = cover + showing, factor = 1.0f / AT_LEAST (total, TINY);
+  FOR_EACH (c, 3)
+    result.c[c] = cover > 0.0f ? (amount * ink.c[c] + showing * below.c[c]) * factor : below.c[c];
+  result.c[ALPHA] = OPERATOR == OPERATOR_ADD ? cover + below.c[ALPHA] : total;
+  return result;
+}
+
+/* A subsampled sample gets the mean of the blends of its pixels. */
+INLINE Block
+blend_block (Block block, int x, int y, int2 size, LAYER_PARAMETERS)
+{
+  const bool subsampled = SUB_X (out, 1);
+  float8 chroma[3] = { 0.0f, 0.0f, 0.0f }, count = 0.0f;
+
+  FOR_EACH_RUN (out, 0, row, column) {
+    const int u = x + 4 * column - place.x, v = y + row - place.y;
+    int4 is_inside = as_uint4 (u + LANES) < (uint) place.z & (int4) (-((uint) v < (uint) place.w));
+    float4 exists =
+        x + 4 * column + LANES < size.x & (int4) (-(y + row < size.y)) ? (float4) 1.0f : 0.0f;
+    Run below = block.run[row][column];
+
+    for (int c = 1; subsampled && c < 3; c++)
+      below.c[c] = column ? block.run[0][0].c[c].s2233 : block.run[0][0].c[c].s0011;
+
+    Run result = blend_run (below, ink_at (LAYER, u, v), alpha, is_inside);
+    FOR_EACH (c, 4) {
+      if (!subsampled || c == 0 || c == ALPHA)
+        block.run[row][column].c[c] = result.c[c];
+      else
+        chroma[c] += column ? (float8) ((float4) 0.0f, exists * result.c[c])
+                            : (float8) (exists * result.c[c], (float4) 0.0f);
+    }
+    count += column ? (float8) ((float4) 0.0f, exists) : (float8) (exists, (float4) 0.0f);
+  }
+  for (int c = 1; subsampled && c < 3; c++)
+    block.run[0][0].c[c] =
+        (chroma[c].even + chroma[c].odd) / AT_LEAST (count.even + count.odd, 1.0f);
+  return block;
+}
+
+/* The work items cover `span`: its first pixel, which starts a block, and its end. */
+kernel void
+blend (FRAME (out) BELOW_PARAMETERS, int4 span, LAYER_PARAMETERS)
+{
+  const int x = span.x + get_global_id (0) * BLOCK_WIDTH (out);
+  const int y = span.y + get_global_id (1) * BLOCK_HEIGHT (out);
+
+  if (x >= span.z || y >= span.w)
+    return;
+
+  const int2 from = (int2) (x, y) - place.xy,
+             to = from + (int2) (BLOCK_WIDTH (out), BLOCK_HEIGHT (out));
+  const bool is_hidden = !HAS_ALPHA (in) && alpha == 1.0f && from.x >= 0 && from.y >= 0 &&
+      to.x <= place.z && to.y <= place.w;
+  Block block = { { { BLANK_RUN, BLANK_RUN }, { BLANK_RUN, BLANK_RUN } } };
+
+  if (!is_hidden)
+    block = load_below (x, y);
+  if (to.x > 0 && to.y > 0 && from.x < place.z && from.y < place.w)
+    block = blend_block (block, x, y, (int2) (WIDTH (out), HEIGHT (out)), LAYER);
+  store_block (out, x, y, block);
+}

@@ -1,0 +1,205 @@
+/* Turns, scales and recolours `in` into a rectangle of `out`. It follows colour.clh and
+ * scale.clh.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+/* Subsampled chroma goes straight to the output's chroma sites if the output has such: the "chroma
+ * grid". Everything else is fetched for each output pixel. */
+#define ON_CHROMA_GRID(plane) (IS_CHROMA (plane) && SUB_X (out, 1))
+
+INLINE Run
+mix_rows (Run top, Run bottom, float weight)
+{
+  FOR_EACH (c, 4)
+    top.c[c] += (bottom.c[c] - top.c[c]) * weight;
+  return top;
+}
+
+/* The two rows about @position for output row @y, and the weight of the second. Interlaced rows
+ * come from their own field. */
+INLINE float
+find_rows (float position, int y, int height, int field_shift, int2 *rows)
+{
+  const int field = (y + field_shift) & 1;
+
+  if (INTERLACED)
+    position = (position - field) * 0.5f;
+
+  float top = floor (position);
+  *rows = (int) top + (int2) (0, 1);
+  if (INTERLACED)
+    *rows = 2 * clamp (*rows, 0, max (height - 1 - field, 0) >> 1) + field;
+  return position - top;
+}
+
+/* Rounding must not decide a tie. */
+#define NEARLY_HALF 0.499f
+
+INLINE float4
+gather (SOURCE_PARAMETERS, int plane, int x, int y)
+{
+  float2 position =
+      convert_float2 (SWAP ? (int2) (y, x) : (int2) (x, y)) * MAP (plane).xy + MAP (plane).zw;
+  int2 rows;
+  float down = find_rows (position.y, y, PLANE_HEIGHT (in, plane), field_shift, &rows);
+  float column = floor (position.x), along = position.x - column;
+  int left = column;
+
+  if (PATH (plane) == PATH_NEAREST)
+    return load_texel (
+        in, plane, left + (along > NEARLY_HALF), down > NEARLY_HALF ? rows.y : rows.x);
+  return mix (
+      mix (load_texel (in, plane, left, rows.x), load_texel (in, plane, left + 1, rows.x), along),
+      mix (load_texel (in, plane, left, rows.y), load_texel (in, plane, left + 1, rows.y), along),
+      down);
+}
+
+INLINE Run
+fetch_doubled (SOURCE_PARAMETERS, int plane, int x, int y)
+{
+  /* The first pixel lies on a texel, or a quarter before it. */
+  const float position = 0.5f * x + MAP (plane).z, column = rint (position),
+              early = column - position;
+  int2 rows;
+  float down = find_rows (
+      y * MAP (plane).y + MAP (plane).w, y, PLANE_HEIGHT (in, plane), field_shift, &rows);
+  Run run = load_run (in, plane, (int) column - 1, rows.x);
+
+  if (SUB_Y (in, plane))
+    run = mix_rows (run, load_run (in, plane, (int) column - 1, rows.y), down);
+  FOR_EACH (c, 4)
+    run.c[c] = run.c[c].s1122 +
+        (run.c[c].s0213 - run.c[c].s1122) * (float4) (early, 0.5f - early, early, 0.5f - early);
+  return run;
+}
+
+INLINE Run
+fetch_filtered (SOURCE_PARAMETERS, int plane, int x, int y)
+{
+  global const float *column = taps + TABLES (plane).z + y;
+  const int last = (SWAP ? PLANE_WIDTH (in, plane) : PLANE_HEIGHT (in, plane)) - 1;
+  const int step = INTERLACED ? 2 : 1, first = *column, field = INTERLACED ? first & 1 : 0;
+  Run sum = { { 0.0f, 0.0f, 0.0f, 0.0f } };
+
+  for (int tap = 0; tap < TABLES (plane).w; tap++) {
+    int row = min (clamp (first + step * tap, field, last - ((last ^ field) & (step - 1))), last);
+    float weight = column[(tap + 1) * grid_size.y];
+
+    FOR_EACH_COMPONENT (in, plane, c)
+      sum.c[c] += weight *
+          *(global const float4 *) (across + (size_t) c * across_size + max (row, 0) * grid_size.x +
+              x);
+  }
+  return sum;
+}
+
+/* Four samples at (@x, @y) of the plane's grid. */
+INLINE Run
+fetch (SOURCE_PARAMETERS, int plane, int x, int y)
+{
+  if (PATH (plane) == PATH_COPY)
+    return load_run (in, plane, x + (int) MAP (plane).z, y + (int) MAP (plane).w);
+  if (PATH (plane) == PATH_DOUBLE)
+    return fetch_doubled (SOURCE, plane, x, y);
+  if (PATH (plane) == PATH_TAPS)
+    return fetch_filtered (SOURCE, plane, x, y);
+  return run_of (gather (SOURCE, plane, x, y), gather (SOURCE, plane, x + 1, y),
+      gather (SOURCE, plane, x + 2, y), gather (SOURCE, plane, x + 3, y));
+}
+
+/* Fills in the components that are, or that are not, on the chroma grid. */
+INLINE Run
+fetch_components (Run run, SOURCE_PARAMETERS, bool on_chroma_grid, int x, int y)
+{
+  FOR_EACH_PLANE (in, plane)
+    if ((bool) ON_CHROMA_GRID (plane) == on_chroma_grid) {
+      Run part = fetch (SOURCE, plane, x, y);
+
+      FOR_EACH_COMPONENT (in, plane, c)
+        run.c[c] = part.c[c];
+    }
+  return run;
+}
+
+/* The output's chroma sites are between two pixels, or on the first, which then also takes a
+ * quarter from the one @before. */
+INLINE float4
+halve_row (float4 left, float4 right, float before)
+{
+  float8 row = (float8) (left, right);
+
+  if (!COSITED_X)
+    return 0.5f * (row.even + row.odd);
+  return 0.5f * row.even + 0.25f * (row.odd + (float4) (before, row.s135));
+}
+
+INLINE Block
+convert_block (SOURCE_PARAMETERS, int x, int y, COLOUR_PARAMETERS)
+{
+  Run grid = fetch_components (BLANK_RUN, SOURCE, true, x >> 1, y >> SUB_Y (out, 1));
+  Run halved[3];
+  Block block;
+
+  /* Row -1 is only for co-sited chroma. */
+  UNROLL
+  for (int row = -COSITED_Y; row < BLOCK_HEIGHT (out); row++) {
+    Run runs[2], before = BLANK_RUN;
+
+    FOR_EACH (column, BLOCK_WIDTH (out) / 4) {
+      Run run = grid;
+
+      FOR_EACH (c, 3)
+        run.c[c] = column ? grid.c[c].s2233 : grid.c[c].s0011;
+      run = fetch_components (run, SOURCE, false, x + 4 * column, max (y + row, 0));
+      runs[column] = convert_colour (run, COLOUR);
+      if (row >= 0)
+        block.run[max (row, 0)][column] = runs[column];
+    }
+    if (COSITED_X)
+      before = convert_colour (
+          fetch_components (before, SOURCE, false, max (x - 4, 0), max (y + row, 0)), COLOUR);
+    for (int c = 1; SUB_X (out, 1) && c < 3; c++)
+      halved[row + 1].c[c] =
+          halve_row (runs[0].c[c], runs[1].c[c], x > 0 ? before.c[c].s3 : before.c[c].s0);
+  }
+
+  for (int c = 1; SUB_X (out, 1) && c < 3; c++)
+    block.run[0][0].c[c] = !SUB_Y (out, 1) ? halved[1].c[c]
+        : COSITED_Y ? 0.5f * halved[1].c[c] + 0.25f * (halved[0].c[c] + halved[2].c[c])
+                    : 0.5f * (halved[1].c[c] + halved[2].c[c]);
+  return block;
+}
+
+/* Bayer's 4×4 matrix for a run of row @y, in codes from -1/2 to 1/2. */
+INLINE float4
+dither_row (int y)
+{
+  int4 fine = 2 * ((LANES ^ y) & 1) + (y & 1), coarse = ((LANES ^ y) & 2) + (y >> 1 & 1);
+
+  return (convert_float4 (4 * fine + coarse) - 7.5f) * (1.0f / 16);
+}
+
+kernel void
+convert (SOURCE_PARAMETERS, FRAME (out), int4 place, float4 border, COLOUR_PARAMETERS)
+{
+  BEGIN_BLOCK (out, left, top);
+  Block block = convert_block (SOURCE, left, top, COLOUR);
+
+  FOR_EACH_PLANE (out, plane)
+    FOR_EACH_RUN (out, plane, row, column) {
+      const int x = RUN_X (out, plane, left, column), y = RUN_Y (out, plane, top, row);
+      const int4 u = ((x + LANES) << SUB_X (out, plane)) - place.x;
+      const int v = (y << SUB_Y (out, plane)) - place.y;
+      const int4 is_inside = as_uint4 (u) < (uint) place.z & (int4) (-((uint) v < (uint) place.w));
+      Run run = block.run[row][column];
+
+      FOR_EACH_COMPONENT (out, plane, c) {
+        if (DITHER && c != ALPHA)
+          run.c[c] += dither_row (y) * (1.0f / MAX_CODE (out, c));
+        if (BORDERS)
+          run.c[c] = is_inside ? run.c[c] : (float4) (pick (border, c));
+      }
+      store_run (out, plane, x, y, run);
+    }
+}

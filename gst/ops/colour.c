@@ -1,0 +1,302 @@
+/* The numbers with which colour.clh turns one frame's colours into another's.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "colour.h"
+
+#include <math.h>
+
+enum {
+  CURVE_POWER,
+  CURVE_PQ,
+  CURVE_HLG,
+};
+
+#define PQ_NITS 10000.0
+#define HLG_NITS 1000.0
+#define SDR_GAMMA 2.4
+
+/* The last column is added. */
+typedef struct {
+  gdouble m[3][4];
+} Affine;
+
+static const Affine identity = { { { 1 }, { 0, 1 }, { 0, 0, 1 } } };
+
+/* @first, and then @second. */
+static Affine
+compose (Affine first, Affine second)
+{
+  Affine result = { 0 };
+
+  for (guint row = 0; row < 3; row++) {
+    for (guint column = 0; column < 4; column++) {
+      for (guint k = 0; k < 3; k++)
+        result.m[row][column] += second.m[row][k] * first.m[k][column];
+    }
+    result.m[row][3] += second.m[row][3];
+  }
+  return result;
+}
+
+static Affine
+invert (Affine a)
+{
+  Affine inverse = { 0 }, shift = identity;
+  gdouble determinant = 0;
+
+  for (guint row = 0; row < 3; row++) {
+    for (guint column = 0; column < 3; column++) {
+      const gdouble *p = a.m[(column + 1) % 3], *q = a.m[(column + 2) % 3];
+
+      inverse.m[row][column] =
+          p[(row + 1) % 3] * q[(row + 2) % 3] - p[(row + 2) % 3] * q[(row + 1) % 3];
+    }
+    determinant += inverse.m[row][0] * a.m[0][row];
+    shift.m[row][3] = -a.m[row][3];
+  }
+  for (guint i = 0; i < 9; i++)
+    inverse.m[i / 3][i % 3] /= determinant;
+  return compose (shift, inverse);
+}
+
+/* From R'G'B' to samples from 0 to 1. Grey is the luma of @other if that has one. */
+static Affine
+encoding (const GstVideoInfo *info, const GstVideoInfo *other)
+{
+  gboolean rgb = GST_VIDEO_INFO_IS_RGB (info);
+  gboolean borrows = GST_VIDEO_INFO_IS_GRAY (info) && GST_VIDEO_INFO_IS_YUV (other);
+  gboolean limited = info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235 ||
+      (info->colorimetry.range == GST_VIDEO_COLOR_RANGE_UNKNOWN && GST_VIDEO_INFO_IS_YUV (info));
+  gdouble step = 1 << (info->finfo->depth[0] - 8), max = 256 * step - 1, r, b;
+  Affine matrix = identity, range = { 0 };
+
+  if (!gst_video_color_matrix_get_Kr_Kb ((borrows ? other : info)->colorimetry.matrix, &r, &b))
+    gst_video_color_matrix_get_Kr_Kb (GST_VIDEO_COLOR_MATRIX_BT601, &r, &b);
+  if (!rgb) {
+    gdouble g = 1 - r - b;
+
+    matrix = (Affine){ { { r, g, b }, { r / (2 * b - 2), g / (2 * b - 2), 0.5 },
+        { 0.5, g / (2 * r - 2), b / (2 * r - 2) } } };
+  }
+  for (guint c = 0; c < 3; c++) {
+    gboolean chroma = c > 0 && !rgb;
+
+    range.m[c][c] = limited ? (chroma ? 224 : 219) * step / max : 1;
+    range.m[c][3] = (chroma ? 128 : limited ? 16 : 0) * step / max;
+  }
+  return compose (matrix, range);
+}
+
+static Affine
+decoding (const GstVideoInfo *info, const GstVideoInfo *other)
+{
+  Affine forward = encoding (info, other);
+  Affine neutral = { { { 1 }, { [3] = forward.m[1][3] }, { [3] = forward.m[2][3] } } };
+
+  return compose (GST_VIDEO_INFO_IS_GRAY (info) ? neutral : identity, invert (forward));
+}
+
+/* From linear RGB to XYZ. */
+static Affine
+to_xyz (GstVideoColorPrimaries primaries)
+{
+  const GstVideoColorPrimariesInfo *p = gst_video_color_primaries_get_info (
+      primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN ? GST_VIDEO_COLOR_PRIMARIES_BT709 : primaries);
+  Affine corners = { { { p->Rx, p->Gx, p->Bx }, { p->Ry, p->Gy, p->By },
+      { 1 - p->Rx - p->Ry, 1 - p->Gx - p->Gy, 1 - p->Bx - p->By } } };
+  Affine white = { { { p->Wx / p->Wy }, { 1 }, { (1 - p->Wx - p->Wy) / p->Wy } } };
+  Affine amounts = compose (white, invert (corners)), scale = { 0 };
+
+  for (guint c = 0; c < 3; c++)
+    scale.m[c][c] = amounts.m[c][0];
+  return compose (scale, corners);
+}
+
+static gint
+curve_of (GstVideoTransferFunction transfer)
+{
+  return transfer == GST_VIDEO_TRANSFER_SMPTE2084   ? CURVE_PQ
+      : transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67 ? CURVE_HLG
+                                                    : CURVE_POWER;
+}
+
+static gdouble
+gamma_of (GstVideoTransferFunction transfer)
+{
+  switch (transfer) {
+    case GST_VIDEO_TRANSFER_GAMMA10:
+      return 1;
+    case GST_VIDEO_TRANSFER_GAMMA18:
+      return 1.8;
+    case GST_VIDEO_TRANSFER_GAMMA20:
+      return 2;
+    case GST_VIDEO_TRANSFER_GAMMA22:
+    case GST_VIDEO_TRANSFER_ADOBERGB:
+      return 2.2;
+    case GST_VIDEO_TRANSFER_GAMMA28:
+      return 2.8;
+    default:
+      return SDR_GAMMA;
+  }
+}
+
+gboolean
+gst_cl_is_hdr (const GstVideoColorimetry *colorimetry)
+{
+  return curve_of (colorimetry->transfer) != CURVE_POWER;
+}
+
+gboolean
+gst_cl_is_same_transfer (GstVideoTransferFunction a, GstVideoTransferFunction b)
+{
+  return curve_of (a) == curve_of (b) && gamma_of (a) == gamma_of (b);
+}
+
+/* What is left of a cancellation is 0, so that unchanged samples stay exact. */
+static cl_float16
+to_argument (Affine a)
+{
+  cl_float16 argument = { 0 };
+
+  for (guint i = 0; i < 12; i++)
+    argument.s[i] = fabs (a.m[i / 4][i % 4]) < 1e-9 ? 0 : a.m[i / 4][i % 4];
+  return argument;
+}
+
+static cl_float16
+describe_side (Affine a, GstVideoColorPrimaries primaries, gdouble exponent)
+{
+  cl_float16 argument = to_argument (a);
+  Affine xyz = to_xyz (primaries);
+
+  for (guint c = 0; c < 3; c++)
+    argument.s[12 + c] = xyz.m[1][c];
+  argument.s[15] = exponent;
+  return argument;
+}
+
+GstCLColour
+gst_cl_colour_between (const GstVideoInfo *from, const GstVideoInfo *to, gdouble white_nits)
+{
+  const gdouble peaks[] = { white_nits, PQ_NITS, HLG_NITS };
+  const GstVideoColorimetry *a = &from->colorimetry, *b = &to->colorimetry;
+  Affine decode = decoding (from, to), encode = encoding (to, from);
+  Affine gamut = compose (to_xyz (a->primaries), invert (to_xyz (b->primaries))), scale = { 0 };
+  gboolean same_gamut = a->primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN ||
+      b->primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN || GST_VIDEO_INFO_IS_GRAY (from) ||
+      GST_VIDEO_INFO_IS_GRAY (to) ||
+      gst_video_color_primaries_is_equivalent (a->primaries, b->primaries);
+  GstCLColour colour = { 0 };
+
+  if (same_gamut && gst_cl_is_same_transfer (a->transfer, b->transfer)) {
+    colour.decode = to_argument (compose (decode, encode));
+    for (guint i = 0; i < 12; i++)
+      colour.mixes |= i % 4 != i / 4 && i % 4 != 3 && colour.decode.s[i] != 0;
+    return colour;
+  }
+
+  colour.mixes = colour.light = TRUE;
+  colour.from_curve = curve_of (a->transfer);
+  colour.to_curve = curve_of (b->transfer);
+  for (guint c = 0; c < 3; c++)
+    scale.m[c][c] = peaks[colour.from_curve] / peaks[colour.to_curve];
+  colour.decode = describe_side (decode, a->primaries, gamma_of (a->transfer));
+  colour.gamut = to_argument (compose (same_gamut ? identity : gamut, scale));
+  colour.encode = describe_side (encode, b->primaries, 1 / gamma_of (b->transfer));
+  return colour;
+}
+
+static GstVideoInfo
+with_near_primaries_as_one (const GstVideoInfo *info)
+{
+  GstVideoInfo copy = *info;
+
+  switch (info->colorimetry.primaries) {
+    case GST_VIDEO_COLOR_PRIMARIES_BT470BG:
+    case GST_VIDEO_COLOR_PRIMARIES_SMPTE170M:
+    case GST_VIDEO_COLOR_PRIMARIES_SMPTE240M:
+      copy.colorimetry.primaries = GST_VIDEO_COLOR_PRIMARIES_BT709;
+      break;
+    default:
+      break;
+  }
+  return copy;
+}
+
+GstCLColour
+gst_cl_colour_for_drawing (const GstVideoInfo *from, const GstVideoInfo *to)
+{
+  GstVideoInfo a = with_near_primaries_as_one (from), b = with_near_primaries_as_one (to);
+
+  return gst_cl_colour_between (&a, &b, GST_CL_SDR_WHITE_NITS);
+}
+
+void
+gst_cl_colour_set_tones (GstCLColour *colour, cl_mem tones, gdouble peak, gdouble desaturation)
+{
+  colour->tones = tones;
+  colour->gamut.s[12] = GST_CL_TONE_STEPS;
+  colour->gamut.s[13] = GST_CL_TONE_STEPS / sqrt (peak);
+  colour->gamut.s[14] = desaturation;
+}
+
+void
+gst_cl_launch_colour (GstCLLaunch *launch, const GstCLColour *colour)
+{
+  gst_cl_launch_define (launch, "MIXES", colour->mixes);
+  gst_cl_launch_define (launch, "LIGHT", colour->light);
+  gst_cl_launch_define (launch, "FROM_CURVE", colour->from_curve);
+  gst_cl_launch_define (launch, "TO_CURVE", colour->to_curve);
+  gst_cl_launch_define (launch, "TONE", colour->tones != NULL);
+  gst_cl_launch_value (launch, colour->decode);
+  gst_cl_launch_value (launch, colour->gamut);
+  gst_cl_launch_value (launch, colour->encode);
+  gst_cl_launch_value (launch, colour->tones);
+}
+
+#define PQ_M1 (2610.0 / 16384)
+#define PQ_M2 (2523.0 / 32)
+#define PQ_C1 (3424.0 / 4096)
+#define PQ_C2 (2413.0 / 128)
+#define PQ_C3 (2392.0 / 128)
+
+gdouble
+gst_cl_pq_from_nits (gdouble nits)
+{
+  gdouble p = pow (nits / PQ_NITS, PQ_M1);
+
+  return pow ((PQ_C1 + PQ_C2 * p) / (1 + PQ_C3 * p), PQ_M2);
+}
+
+gdouble
+gst_cl_pq_to_nits (gdouble signal)
+{
+  gdouble p = pow (signal, 1 / PQ_M2);
+
+  return PQ_NITS * pow (MAX (p - PQ_C1, 0) / (PQ_C2 - PQ_C3 * p), 1 / PQ_M1);
+}
+
+/* HLG's signal at 203 nits. */
+#define HLG_WHITE 0.75
+
+cl_float4
+gst_cl_samples_of_argb (guint32 argb, const GstVideoInfo *info)
+{
+  gint curve = curve_of (info->colorimetry.transfer);
+  Affine rgb = { 0 };
+  cl_float4 samples = { .s[3] = (argb >> 24) / 255.0f };
+
+  for (guint c = 0; c < 3; c++) {
+    gdouble signal = (argb >> (16 - 8 * c) & 0xff) / 255.0;
+
+    rgb.m[c][3] = curve == CURVE_PQ
+        ? gst_cl_pq_from_nits (GST_CL_SDR_WHITE_NITS * pow (signal, SDR_GAMMA))
+        : curve == CURVE_HLG ? HLG_WHITE * signal
+                             : signal;
+  }
+  rgb = compose (rgb, encoding (info, info));
+  for (guint c = 0; c < 3; c++)
+    samples.s[c] = rgb.m[c][3];
+  return samples;
+}
