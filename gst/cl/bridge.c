@@ -78,6 +78,7 @@ reset_stats (GstCLBridge *self)
 
   g_clear_pointer (&self->device_name, g_free);
   self->frames = self->copies = self->late = 0;
+  self->has_failed = self->has_warned = FALSE;
   self->input_path = self->output_path = "none";
 }
 
@@ -121,12 +122,28 @@ gst_cl_bridge_stop (GstCLBridge *self)
   g_mutex_unlock (&self->lock);
 }
 
+/* Notes on the pipeline whether one of our elements has failed, and returns what was noted. */
+static gboolean
+swap_pipeline_failure (GstCLBridge *self, gboolean has_failed)
+{
+  const gchar *key = "gst-cl-has-failed";
+  g_autoptr (GstObject) top = gst_object_ref (self->element);
+
+  for (GstObject *parent; (parent = gst_object_get_parent (top)); top = parent)
+    gst_object_unref (top);
+
+  gboolean had_failed = g_object_get_data (G_OBJECT (top), key) != NULL;
+  g_object_set_data (G_OBJECT (top), key, GINT_TO_POINTER (has_failed));
+  return had_failed;
+}
+
 gboolean
 gst_cl_bridge_start (GstCLBridge *self)
 {
   g_autoptr (GError) error = NULL;
 
   reset_stats (self);
+  swap_pipeline_failure (self, FALSE);
   g_mutex_lock (&self->lock);
   g_autofree gchar *selector = g_strdup (self->device);
   g_mutex_unlock (&self->lock);
@@ -189,6 +206,7 @@ gst_cl_bridge_end_frame (GstCLBridge *self, GError **error)
 
   g_mutex_lock (&self->lock);
   guint64 frames = ++self->frames;
+  self->has_failed = FALSE;
   g_mutex_unlock (&self->lock);
 
   return frames % FRAMES_PER_FENCE != 0 ||
@@ -205,7 +223,9 @@ gst_cl_bridge_drain (GstCLBridge *self)
       (gst_cl_timeline_wait (self->context->timeline, GST_CL_STAMP_NOW, &error) &&
           GST_CL_CALL (&error, clFinish, self->context->download_queue)))
     return TRUE;
-  gst_cl_bridge_post_error (self, error);
+  /* A source sends EOS after an error, and each element would then report the same lost device. */
+  if (!swap_pipeline_failure (self, TRUE))
+    gst_cl_bridge_post_error (self, error);
   return FALSE;
 }
 
@@ -215,6 +235,14 @@ gst_cl_bridge_post_error (GstCLBridge *self, const GError *error)
   gboolean is_gstreamers = error->domain == GST_RESOURCE_ERROR || error->domain == GST_STREAM_ERROR;
   const gchar *device = self->context ? self->context->device->name : NULL;
 
+  g_mutex_lock (&self->lock);
+  gboolean had_failed = self->has_failed;
+  self->has_failed = TRUE;
+  g_mutex_unlock (&self->lock);
+  if (had_failed)
+    return GST_FLOW_ERROR;
+
+  swap_pipeline_failure (self, TRUE);
   gst_element_message_full (self->element, GST_MESSAGE_ERROR,
       is_gstreamers ? error->domain : GST_LIBRARY_ERROR,
       is_gstreamers ? error->code : GST_LIBRARY_ERROR_FAILED,

@@ -35,6 +35,7 @@ struct _GstCLBridge {
   GstCLZeroCopy zero_copy;
   guint64 frames, copies, late;
   const gchar *input_path, *output_path;
+  gboolean has_failed, has_warned;
 
   cl_event throttle; /* the streaming thread's */
 };
@@ -77,7 +78,8 @@ gboolean gst_cl_bridge_end_frame (GstCLBridge *bridge, GError **error);
 /* Waits for all work in flight. Call it before EOS goes on. */
 gboolean gst_cl_bridge_drain (GstCLBridge *bridge);
 
-/* Posts @error with the device's name, and returns GST_FLOW_ERROR. */
+/* Posts @error with the device's name, unless the element has failed since its last frame, and
+ * returns GST_FLOW_ERROR. */
 GstFlowReturn gst_cl_bridge_post_error (GstCLBridge *bridge, const GError *error);
 
 G_END_DECLS

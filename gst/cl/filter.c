@@ -48,6 +48,12 @@ gst_cl_filter_repeat_frame (GstCLFilter *self)
   WINDOW (self)->repeats = TRUE;
 }
 
+gboolean
+gst_cl_filter_is_repeating (GstCLFilter *self)
+{
+  return WINDOW (self)->is_repeating;
+}
+
 static GstCaps *
 transform_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {

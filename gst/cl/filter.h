@@ -16,6 +16,7 @@ GstCLBridge *gst_cl_filter_get_bridge (GstCLFilter *filter);
 
 /* In `process`, with a window: makes the same input the next output's too. */
 void gst_cl_filter_repeat_frame (GstCLFilter *filter);
+gboolean gst_cl_filter_is_repeating (GstCLFilter *filter);
 
 /* Gives the controlled properties of @object their values at @buffer, a frame of the sink pad. */
 void gst_cl_filter_sync_values (GstCLFilter *filter, gpointer object, GstBuffer *buffer);

@@ -75,17 +75,91 @@ gst_cl_fixate_string (GstStructure *out, const gchar *field, const gchar *text)
     gst_structure_fixate_field_string (out, field, text);
 }
 
+static guint
+rate_loss (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
+{
+  const struct {
+    gint change;
+    gint loss;
+  } aspects[] = {
+    { !GST_VIDEO_FORMAT_INFO_IS_GRAY (to) - !GST_VIDEO_FORMAT_INFO_IS_GRAY (from), 4096 },
+    { GST_VIDEO_FORMAT_INFO_HAS_ALPHA (to) - GST_VIDEO_FORMAT_INFO_HAS_ALPHA (from), 1024 },
+    { from->w_sub[1] + from->h_sub[1] - to->w_sub[1] - to->h_sub[1], 64 },
+    { (gint) to->depth[0] - (gint) from->depth[0], 32 },
+  };
+  guint loss = (from != to) + (from->n_planes != to->n_planes) +
+      16 * (GST_VIDEO_FORMAT_INFO_IS_RGB (from) != GST_VIDEO_FORMAT_INFO_IS_RGB (to));
+
+  /* A gain only costs bytes. */
+  for (guint i = 0; i < G_N_ELEMENTS (aspects); i++)
+    loss += aspects[i].change < 0 ? -aspects[i].change * aspects[i].loss : 2 * aspects[i].change;
+  return loss;
+}
+
+void
+gst_cl_fixate_format (GstCaps *caps, const GstVideoFormatInfo *wanted)
+{
+  const GstVideoFormatInfo *best = wanted;
+  guint least = G_MAXUINT, index = 0;
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    const GValue *formats = gst_structure_get_value (gst_caps_get_structure (caps, i), "format");
+    gboolean is_list = GST_VALUE_HOLDS_LIST (formats);
+
+    for (guint k = 0; k < (is_list ? gst_value_list_get_size (formats) : 1); k++) {
+      const GstVideoFormatInfo *format = gst_video_format_get_info (gst_video_format_from_string (
+          g_value_get_string (is_list ? gst_value_list_get_value (formats, k) : formats)));
+
+      if (rate_loss (wanted, format) < least) {
+        least = rate_loss (wanted, format);
+        best = format;
+        index = i;
+      }
+    }
+  }
+  for (guint i = gst_caps_get_size (caps); i-- > 0;) {
+    if (i != index)
+      gst_caps_remove_structure (caps, i);
+  }
+  gst_caps_set_simple (caps, "format", G_TYPE_STRING, best->name, NULL);
+}
+
+void
+gst_cl_fixate_colour (GstStructure *out, const GstVideoInfo *in)
+{
+  GstVideoInfo info;
+  gint width = 1, height = 1;
+
+  gst_structure_get (out, "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height, NULL);
+  gst_video_info_set_format (&info,
+      gst_video_format_from_string (gst_structure_get_string (out, "format")), width, height);
+
+  gboolean is_yuv = GST_VIDEO_INFO_IS_YUV (&info);
+  if (is_yuv == GST_VIDEO_INFO_IS_YUV (in) &&
+      GST_VIDEO_INFO_IS_RGB (&info) == GST_VIDEO_INFO_IS_RGB (in)) {
+    info.colorimetry = in->colorimetry;
+  } else if (in->colorimetry.transfer != GST_VIDEO_TRANSFER_UNKNOWN) {
+    info.colorimetry.transfer = in->colorimetry.transfer;
+    info.colorimetry.primaries = in->colorimetry.primaries;
+    if (is_yuv && in->colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020)
+      info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT2020;
+  }
+
+  g_autofree gchar *colorimetry = gst_video_colorimetry_to_string (&info.colorimetry);
+  g_autofree gchar *site =
+      gst_video_chroma_site_to_string (in->finfo->w_sub[1] ? in->chroma_site : info.chroma_site);
+  gst_cl_fixate_string (out, "colorimetry", colorimetry);
+  if (info.finfo->w_sub[1])
+    gst_cl_fixate_string (out, "chroma-site", site);
+}
+
 void
 gst_cl_fixate_resized (GstStructure *out, const GstVideoInfo *in)
 {
-  g_autofree gchar *colorimetry = gst_video_colorimetry_to_string (&in->colorimetry);
-  g_autofree gchar *site = gst_video_chroma_site_to_string (in->chroma_site);
   gint height = 0;
 
   gst_cl_fixate_size (out, in);
-  gst_structure_get_int (out, "height", &height);
-  if (GST_VIDEO_INFO_IS_YUV (in) && height != in->height) {
-    gst_cl_fixate_string (out, "colorimetry", colorimetry);
-    gst_cl_fixate_string (out, "chroma-site", site);
-  }
+  if (GST_VIDEO_INFO_IS_YUV (in) && gst_structure_get_int (out, "height", &height) &&
+      height != in->height)
+    gst_cl_fixate_colour (out, in);
 }

@@ -16,6 +16,13 @@ void gst_cl_fixate_size (GstStructure *out, const GstVideoInfo *in);
  * colorimetry and chroma siting, whose defaults depend on the height. */
 void gst_cl_fixate_resized (GstStructure *out, const GstVideoInfo *in);
 
+/* Leaves in the writable @caps one structure, with the format that loses least of @wanted. */
+void gst_cl_fixate_format (GstCaps *caps, const GstVideoFormatInfo *wanted);
+
+/* Spells out the colorimetry and chroma siting of @in, as far as they apply to the fixed format and
+ * size of @out and it leaves room. */
+void gst_cl_fixate_colour (GstStructure *out, const GstVideoInfo *in);
+
 /* Makes @field of @out @text, if that is not NULL and @out leaves room for it. */
 void gst_cl_fixate_string (GstStructure *out, const gchar *field, const gchar *text);
 

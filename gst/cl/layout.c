@@ -139,3 +139,11 @@ gst_cl_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps)
     info->chroma_site = gst_video_chroma_site_from_string (site);
   return TRUE;
 }
+
+gboolean
+gst_cl_is_interlaced (const GstVideoInfo *info, GstBuffer *buffer)
+{
+  return info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
+      (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED && buffer &&
+          GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+}

@@ -61,4 +61,7 @@ cl_mem gst_cl_layout_create_image (const GstCLLayout *layout, guint plane, GstCL
 /* gst_video_info_from_caps (), which in 1.22 drops the chroma siting if there is no colorimetry. */
 gboolean gst_cl_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps);
 
+/* Whether @buffer, which may be NULL, holds two fields. */
+gboolean gst_cl_is_interlaced (const GstVideoInfo *info, GstBuffer *buffer);
+
 G_END_DECLS

@@ -46,6 +46,33 @@ describes_memory (const GstMeta *meta)
       meta->info->api == GST_VIDEO_CROP_META_API_TYPE;
 }
 
+gboolean
+gst_cl_mapping_swaps_fields (const GstCLMapping *mapping, const GstVideoInfo *in)
+{
+  return GST_VIDEO_INFO_IS_INTERLACED (in) && !mapping->turn.swap &&
+      (mapping->place.y + (mapping->turn.flip_y ? in->height - 1 : 0)) % 2 != 0;
+}
+
+void
+gst_cl_mapping_describe_fields (
+    const GstCLMapping *mapping, const GstVideoInfo *in, GstStructure *out)
+{
+  GstVideoFieldOrder order = GST_VIDEO_INFO_FIELD_ORDER (in);
+
+  gst_structure_set (out, "interlace-mode", G_TYPE_STRING,
+      mapping->turn.swap ? "progressive" : gst_video_interlace_mode_to_string (in->interlace_mode),
+      NULL);
+  gst_structure_remove_field (out, "field-order");
+  if (mapping->turn.swap || order == GST_VIDEO_FIELD_ORDER_UNKNOWN)
+    return;
+  if (gst_cl_mapping_swaps_fields (mapping, in))
+    order = order == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST
+        ? GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST
+        : GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
+  gst_structure_set (
+      out, "field-order", G_TYPE_STRING, gst_video_field_order_to_string (order), NULL);
+}
+
 void
 gst_cl_mapping_copy_metadata (const GstCLMapping *mapping, const GstVideoInfo *in,
     const GstVideoInfo *out, GstBuffer *input, GstBuffer *output)
@@ -60,6 +87,8 @@ gst_cl_mapping_copy_metadata (const GstCLMapping *mapping, const GstVideoInfo *i
 
   gst_buffer_copy_into (output, input, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   gst_turn_buffer_flags (mapping->turn, output);
+  if (gst_cl_mapping_swaps_fields (mapping, in))
+    GST_BUFFER_FLAGS (output) ^= GST_VIDEO_BUFFER_FLAG_TFF;
 
   while ((meta = gst_buffer_iterate_meta (input, &state))) {
     if (describes_memory (meta) || (recolours && has_tag (meta, GST_META_TAG_VIDEO_COLORSPACE_STR)))

@@ -15,6 +15,13 @@ typedef struct {
   GstVideoRectangle place;
 } GstCLMapping;
 
+/* Whether the even rows of @in become odd ones. */
+gboolean gst_cl_mapping_swaps_fields (const GstCLMapping *mapping, const GstVideoInfo *in);
+
+/* Writes into @out what becomes of the fields of @in. */
+void gst_cl_mapping_describe_fields (
+    const GstCLMapping *mapping, const GstVideoInfo *in, GstStructure *out);
+
 /* Gives the writable @output the flags and times of @input, and those metas that are still true. */
 void gst_cl_mapping_copy_metadata (const GstCLMapping *mapping, const GstVideoInfo *in,
     const GstVideoInfo *out, GstBuffer *input, GstBuffer *output);

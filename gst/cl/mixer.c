@@ -109,10 +109,12 @@ add_pad (GstElement *element, GstPad *pad)
 }
 
 GstCLMixerPad *
-gst_cl_mixer_add_pad (GstCLMixer *mixer, GstElementClass *klass, const gchar *name)
+gst_cl_mixer_add_pad (GstCLMixer *mixer, const gchar *name)
 {
-  GstPad *pad = pad_new (gst_element_class_get_pad_template (klass, name), name);
+  GstPad *pad =
+      pad_new (gst_element_class_get_pad_template (GST_ELEMENT_GET_CLASS (mixer), name), name);
 
+  gst_cl_mixer_pad_set_essential (GST_CL_MIXER_PAD (pad));
   add_pad (GST_ELEMENT (mixer), pad);
   gst_object_unref (pad);
   return GST_CL_MIXER_PAD (pad);

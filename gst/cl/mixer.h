@@ -19,8 +19,9 @@ struct _GstCLMixerClass {
   void (*picked) (GstCLMixer *mixer);
 };
 
-/* Adds the pad of an always template, in the instance's init. Not a new reference. */
-GstCLMixerPad *gst_cl_mixer_add_pad (GstCLMixer *mixer, GstElementClass *klass, const gchar *name);
+/* Adds the pad of an always template, in the instance's init. The element cannot work without its
+ * picture. Not a new reference. */
+GstCLMixerPad *gst_cl_mixer_add_pad (GstCLMixer *mixer, const gchar *name);
 
 /* For `prepare` and `process`: the GstCLMixerPads, in the order of the numbers in their names. */
 GPtrArray *gst_cl_mixer_get_pads (GstCLMixer *mixer);

@@ -320,6 +320,11 @@ void
 gst_cl_mixer_pad_attach (GstCLMixerPad *pad, GstCLBridge *bridge)
 {
   PRIVATE (pad)->port->bridge = bridge;
+  gst_pad_set_chain_function (GST_PAD (pad), chain);
+  gst_pad_set_event_function (GST_PAD (pad), handle_event);
+  gst_pad_set_query_function (GST_PAD (pad), handle_query);
+  gst_pad_set_activatemode_function (GST_PAD (pad), activate);
+  GST_PAD_SET_ACCEPT_TEMPLATE (pad);
 }
 
 void
@@ -396,9 +401,4 @@ gst_cl_mixer_pad_init (GstCLMixerPad *pad)
   g_cond_init (&self->changed);
   gst_segment_init (&self->segment, GST_FORMAT_TIME);
   self->port = gst_cl_port_new (NULL, GST_PAD (pad));
-  gst_pad_set_chain_function (GST_PAD (pad), chain);
-  gst_pad_set_event_function (GST_PAD (pad), handle_event);
-  gst_pad_set_query_function (GST_PAD (pad), handle_query);
-  gst_pad_set_activatemode_function (GST_PAD (pad), activate);
-  GST_PAD_SET_ACCEPT_TEMPLATE (pad);
 }

@@ -52,7 +52,9 @@ gst_cl_port_set_caps (GstCLPort *self, const GstCaps *caps)
 {
   GstVideoInfo info;
 
-  if (!gst_cl_video_info_from_caps (&info, caps) || !gst_cl_bridge_ensure_context (self->bridge))
+  if (!gst_cl_video_info_from_caps (&info, caps) ||
+      MAX (info.width, info.height) > GST_CL_MAX_SIZE ||
+      !gst_cl_bridge_ensure_context (self->bridge))
     return FALSE;
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->bridge->lock);

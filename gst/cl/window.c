@@ -31,6 +31,7 @@ void
 gst_cl_window_advance (GstCLWindow *self)
 {
   self->current += !self->repeats;
+  self->is_repeating = self->repeats;
   self->repeats = FALSE;
   for (; (gint) self->current > g_atomic_int_get (&self->n_past); self->current--)
     gst_cl_frame_free (g_queue_pop_head (&self->frames));
@@ -41,5 +42,5 @@ gst_cl_window_clear (GstCLWindow *self)
 {
   g_queue_clear_full (&self->frames, (GDestroyNotify) gst_cl_frame_free);
   self->current = 0;
-  self->is_draining = self->repeats = FALSE;
+  self->is_draining = self->repeats = self->is_repeating = FALSE;
 }

@@ -10,7 +10,7 @@
 typedef struct {
   GQueue frames; /* from gst_cl_port_keep (), the oldest first */
   guint current; /* the index of the next to be processed */
-  gboolean is_draining, repeats;
+  gboolean is_draining, repeats, is_repeating;
   gint n_past, n_future; /* atomic */
 } GstCLWindow;
 

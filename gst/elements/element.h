@@ -17,5 +17,7 @@
 /* Defines the type, whose struct is already declared, and the element's registration. */
 #define DEFINE_ELEMENT(element, TypeName, type_name, PARENT_TYPE) \
   G_DEFINE_TYPE (TypeName, type_name, PARENT_TYPE) \
+  REGISTER_ELEMENT (element, type_name)
+#define REGISTER_ELEMENT(element, type_name) \
   GST_ELEMENT_REGISTER_DECLARE (element); \
   GST_ELEMENT_REGISTER_DEFINE (element, #element, GST_RANK_NONE, type_name##_get_type ())

@@ -39,6 +39,7 @@ void gst_cl_get_field (GObject *object, guint id, GValue *value, GParamSpec *spe
           gst_cl_planes_get_type (), initial, NUMBER_FLAGS | G_PARAM_CONSTRUCT))
 
 #define PLANES_COLOUR 7
+#define PLANES_ALL 15
 GType gst_cl_planes_get_type (void);
 
 /* Copies the struct `settings` of an object to `current`, which only the streaming thread uses. */

@@ -222,3 +222,13 @@ gst_turn_buffer_flags (GstTurn turn, GstBuffer *outbuf)
         GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF | GST_VIDEO_BUFFER_FLAG_RFF |
             GST_VIDEO_BUFFER_FLAG_ONEFIELD);
 }
+
+void
+gst_turn_warn_of_fields (GstTurn turn, const GstVideoInfo *in, GstElement *element)
+{
+  if (turn.swap && GST_VIDEO_INFO_IS_INTERLACED (in))
+    GST_ELEMENT_WARNING (element, STREAM, FORMAT,
+        ("Turning interlaced video makes columns of its fields, which nothing can deinterlace. "
+         "Deinterlace it first."),
+        (NULL));
+}

@@ -43,6 +43,9 @@ GstEvent *gst_turn_navigation_event (GstTurn turn, gint in_width, gint in_height
 gboolean gst_turn_meta (
     GstTurn turn, gint in_width, gint in_height, GstMeta *meta, GstBuffer *outbuf);
 
+/* Warns on the bus if @turn makes columns of the fields of @in. */
+void gst_turn_warn_of_fields (GstTurn turn, const GstVideoInfo *in, GstElement *element);
+
 /* Clears the flags that describe fields, if @turn has made columns of their rows. */
 void gst_turn_buffer_flags (GstTurn turn, GstBuffer *outbuf);
 

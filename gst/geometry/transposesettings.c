@@ -233,10 +233,6 @@ gst_transpose_settings_fixate (const GstTransposeSettings *settings, GstBaseTran
   for (guint i = 0; i < gst_caps_get_size (outcaps); i++)
     describe_output (turn, &in, gst_caps_get_structure (outcaps, i));
 
-  if (turn.swap && GST_VIDEO_INFO_IS_INTERLACED (&in))
-    GST_ELEMENT_WARNING (owner, STREAM, FORMAT,
-        ("Turning interlaced video makes columns of its fields, which nothing can deinterlace. "
-         "Deinterlace it first."),
-        (NULL));
+  gst_turn_warn_of_fields (turn, &in, GST_ELEMENT (owner));
   return turn;
 }

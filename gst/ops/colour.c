@@ -153,6 +153,17 @@ gst_cl_is_same_transfer (GstVideoTransferFunction a, GstVideoTransferFunction b)
   return curve_of (a) == curve_of (b) && gamma_of (a) == gamma_of (b);
 }
 
+GstVideoInfo
+gst_cl_as_rgb (const GstVideoInfo *info)
+{
+  GstVideoInfo rgb = *info;
+
+  rgb.finfo = gst_video_format_get_info (GST_VIDEO_FORMAT_RGBA64_LE);
+  rgb.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
+  rgb.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_RGB;
+  return rgb;
+}
+
 /* What is left of a cancellation is 0, so that unchanged samples stay exact. */
 static cl_float16
 to_argument (Affine a)

@@ -24,6 +24,9 @@ gboolean gst_cl_is_hdr (const GstVideoColorimetry *colorimetry);
 /* Whether the SDR curves, which count as one, are both, or else the curves are the same. */
 gboolean gst_cl_is_same_transfer (GstVideoTransferFunction a, GstVideoTransferFunction b);
 
+/* Full-range RGBA64 of the same size, transfer and primaries. */
+GstVideoInfo gst_cl_as_rgb (const GstVideoInfo *info);
+
 /* SDR white is at @white_nits in HDR. */
 GstCLColour gst_cl_colour_between (
     const GstVideoInfo *from, const GstVideoInfo *to, gdouble white_nits);

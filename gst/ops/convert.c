@@ -94,14 +94,6 @@ choose_path (const Plan *plan, guint kind, GstCLMethod method)
   return PATH_BILINEAR;
 }
 
-static gboolean
-is_interlaced (const GstCLFrame *frame)
-{
-  return frame->info.interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
-      (frame->info.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED && frame->buffer &&
-          GST_BUFFER_FLAG_IS_SET (frame->buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
-}
-
 static Plan
 make_plan (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *conversion)
 {
@@ -109,8 +101,8 @@ make_plan (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *c
 
   if (plan.place.w == 0)
     plan.place = (GstVideoRectangle){ 0, 0, out->info.width, out->info.height };
-  if (is_interlaced (in) && !plan.turn.swap)
-    plan.field_shift = (plan.place.y + (plan.turn.flip_y ? in->info.height - 1 : 0)) & 1;
+  if (gst_cl_is_interlaced (&in->info, in->buffer) && !plan.turn.swap)
+    plan.field_shift = gst_cl_mapping_swaps_fields (&conversion->mapping, &in->info);
   plan.has_chroma_grid = in->layout.sub_x[1] && out->layout.sub_x[1];
   for (guint kind = LUMA; kind <= in->layout.sub_x[1]; kind++) {
     for (guint axis = 0; axis < 2; axis++)

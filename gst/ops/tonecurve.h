@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
   gdouble parameter; /* 0 for the curve's usual one */
   gdouble peak, target_peak; /* in nits; the first is no less than the second */
-  gint64 kind;
+  GstCLCurveKind kind;
 } GstCLToneCurve;
 
 /* Makes @table what colour.clh reads. */

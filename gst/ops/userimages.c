@@ -16,9 +16,9 @@ describe_view (const GstCLFrame *frame, const GstCLFrame *out, gboolean as_rgb)
   if (!as_rgb)
     return info;
   if (!GST_VIDEO_INFO_IS_RGB (&info) || info.colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235)
-    info.finfo = gst_video_format_get_info (GST_VIDEO_FORMAT_RGBA64_LE);
-  info.colorimetry = (GstVideoColorimetry){ GST_VIDEO_COLOR_RANGE_0_255, GST_VIDEO_COLOR_MATRIX_RGB,
-    out->info.colorimetry.transfer, out->info.colorimetry.primaries };
+    info = gst_cl_as_rgb (&info);
+  info.colorimetry.transfer = out->info.colorimetry.transfer;
+  info.colorimetry.primaries = out->info.colorimetry.primaries;
   return info;
 }
 

@@ -322,7 +322,7 @@ GST_START_TEST (test_agrees_with_ffmpeg)
   const char *reader = "filesrc location=%s ! rawvideoparse format=%s width=64 height=48 ! %s ! "
                        "appsink name=out sync=false";
   g_autoptr (Pipeline) writer =
-      filter_new ("tee name=t ! filesink location=%s async=false t.", input);
+      filter_new ("tee name=t ! filesink location=%s async=false t. ! queue", input);
 
   for (int frame = 0; frame < 30; frame++) {
     g_autoptr (Picture) noise =

@@ -7,11 +7,12 @@
 
 #define FRAME (GST_SECOND / 25)
 
-/* Every picture is one shade of grey. The video is black, and overlay frame n has the shade n + 1,
- * so the corner of an output tells which it got. */
+/* Every picture is one shade of grey. The video is black or white, and overlay frame n has the
+ * shade n + 1, so the corner of an output tells which it got. */
 #define NO_OVERLAY (-1)
 #define VIDEO_CAPS "video/x-raw,format=GRAY8,width=8,height=8,framerate=25/1"
-#define VIDEO_SOURCE "videotestsrc pattern=black"
+#define VIDEO_SOURCE "videotestsrc pattern=white"
+#define WHITE 235
 
 static void
 push_video (Pipeline *filter, int n_frames)
@@ -57,7 +58,7 @@ overlay_in (GstSample *sample)
 {
   g_autoptr (Picture) picture = picture_from_sample (sample);
 
-  return (int) SAMPLE (picture, 0, 0, 0) - 1;
+  return SAMPLE (picture, 0, 0, 0) >= WHITE ? NO_OVERLAY : (int) SAMPLE (picture, 0, 0, 0) - 1;
 }
 
 static int

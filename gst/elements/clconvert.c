@@ -1,0 +1,271 @@
+/* clconvert: format, colour, size, borders and direction in one pass.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "clconvert.h"
+
+#include <math.h>
+
+#include "gst/cl/fixate.h"
+
+enum {
+  DITHER_NONE,
+  DITHER_BAYER,
+  DITHER_AUTO,
+};
+
+GST_CL_DEFINE_ENUM (method, "GstCLScaleMethod",
+    { GST_CL_METHOD_NEAREST, "One tap", "nearest-neighbour" },
+    { GST_CL_METHOD_BILINEAR, "Two taps", "bilinear" },
+    { GST_CL_METHOD_CATROM, "Catmull-Rom: four taps, and more when shrinking", "catrom" },
+    { GST_CL_METHOD_LANCZOS, "Lanczos: six taps, and more when shrinking", "lanczos" })
+GST_CL_DEFINE_ENUM (dither, "GstCLDither", { DITHER_NONE, "Round to the nearest code", "none" },
+    { DITHER_BAYER, "An ordered 4×4 pattern", "bayer" },
+    { DITHER_AUTO, "That pattern, when mapping tones", "auto" })
+
+G_DEFINE_TYPE_WITH_CODE (GstCLConvert, gst_cl_convert, GST_TYPE_CL_FILTER,
+    G_IMPLEMENT_INTERFACE (GST_TYPE_VIDEO_DIRECTION, NULL))
+REGISTER_ELEMENT (clconvert, gst_cl_convert)
+
+#define SELF GstCLConvert
+#define GET_CLASS(object) ((GstCLConvertClass *) G_OBJECT_GET_CLASS (object))
+#define MASTERING "mastering-display-info"
+#define LIGHT_LEVEL "content-light-level"
+
+static GstTurn
+get_turn (GstCLConvert *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (GST_OBJECT_GET_LOCK (self));
+
+  return gst_turn_from_method (self->settings.direction == GST_VIDEO_ORIENTATION_AUTO
+          ? self->settings.tagged_direction
+          : self->settings.direction);
+}
+
+/* Upstream is offered first what needs no work. */
+static GstCaps *
+transform_caps (GstCLFilter *filter, GstPadDirection direction, GstCaps *caps)
+{
+  GstTurn turn = get_turn ((GstCLConvert *) filter);
+  GstCaps *any = gst_cl_caps_without (caps, "format", "colorimetry", "chroma-site", "width",
+      "height", "pixel-aspect-ratio", MASTERING, LIGHT_LEVEL,
+      turn.swap || turn.flip_y ? "field-order" : NULL, turn.swap ? "interlace-mode" : NULL, NULL);
+
+  return direction == GST_PAD_SRC && !turn.swap ? gst_caps_merge (gst_caps_copy (caps), any) : any;
+}
+
+static GstVideoInfo
+turn_info (GstTurn turn, const GstVideoInfo *in)
+{
+  GstVideoInfo turned = *in;
+
+  turned.chroma_site = gst_turn_chroma_site (turn, in);
+  if (turn.swap) {
+    turned.width = in->height;
+    turned.height = in->width;
+    turned.par_n = in->par_d;
+    turned.par_d = in->par_n;
+  }
+  return turned;
+}
+
+static void
+keep_hdr_fields (GstStructure *out, GstCaps *incaps, const GstVideoInfo *in)
+{
+  const gchar *name = gst_structure_get_string (out, "colorimetry");
+  GstVideoColorimetry colorimetry;
+
+  if (name && gst_video_colorimetry_from_string (&colorimetry, name) &&
+      gst_cl_is_same_transfer (colorimetry.transfer, in->colorimetry.transfer)) {
+    gst_cl_fixate_string (
+        out, MASTERING, gst_structure_get_string (gst_caps_get_structure (incaps, 0), MASTERING));
+    gst_cl_fixate_string (out, LIGHT_LEVEL,
+        gst_structure_get_string (gst_caps_get_structure (incaps, 0), LIGHT_LEVEL));
+  }
+}
+
+static void
+fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
+{
+  GstCLConvert *self = (GstCLConvert *) filter;
+  GstVideoInfo in;
+
+  if (!gst_cl_video_info_from_caps (&in, incaps))
+    return;
+  self->turn = get_turn (self);
+  gst_turn_warn_of_fields (self->turn, &in, GST_ELEMENT (self));
+
+  GstVideoInfo wanted = turn_info (self->turn, &in);
+  if (GET_CLASS (self)->choose_output)
+    GET_CLASS (self)->choose_output (self, incaps, &wanted);
+  gst_cl_fixate_format (outcaps, wanted.finfo);
+
+  GstStructure *out = gst_caps_get_structure (outcaps, 0);
+  gst_cl_fixate_size (out, &wanted);
+  gst_cl_fixate_colour (out, &wanted);
+  keep_hdr_fields (out, incaps, &in);
+  gst_cl_mapping_describe_fields (&(GstCLMapping){ self->turn }, &in, out);
+}
+
+/* Borders are whole chroma samples, of both fields, and none is added for mere rounding. */
+static void
+fit_span (gint *start, gint *length, gdouble share, gint step)
+{
+  *start = MIN (round (*length * (1 - share) / 2 / step), (*length - 1) / 2 / step) * step;
+  if (*length * (1 - share) <= step)
+    *start = 0;
+  *length -= 2 * *start;
+}
+
+static GstVideoRectangle
+fit (const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  gdouble wider = (gdouble) in->width * in->par_n / in->height / in->par_d /
+      ((gdouble) out->width * out->par_n / out->height / out->par_d);
+  GstVideoRectangle place = { 0, 0, out->width, out->height };
+
+  if (wider > 1)
+    fit_span (&place.y, &place.h, 1 / wider,
+        (1 + GST_VIDEO_INFO_IS_INTERLACED (out)) << out->finfo->h_sub[1]);
+  else
+    fit_span (&place.x, &place.w, wider, 1 << out->finfo->w_sub[1]);
+  return place;
+}
+
+static gboolean
+is_same_picture (const GstVideoInfo *in, const GstVideoInfo *out, const GstCLConversion *conversion)
+{
+  const GstVideoRectangle *place = &conversion->mapping.place;
+
+  return in->finfo == out->finfo && in->width == out->width && in->height == out->height &&
+      gst_turn_is_identity (conversion->mapping.turn) && place->x == 0 && place->y == 0 &&
+      !conversion->colour.mixes && in->colorimetry.range == out->colorimetry.range &&
+      (in->finfo->w_sub[1] == 0 || in->chroma_site == out->chroma_site);
+}
+
+static gboolean
+set_info (GstCLFilter *filter, const GstVideoInfo *in, const GstVideoInfo *out, GError **error)
+{
+  ((GstCLConvert *) filter)->conversion.colour =
+      gst_cl_colour_between (in, out, GST_CL_SDR_WHITE_NITS);
+  return TRUE;
+}
+
+static GstCLWork
+prepare (GstCLFilter *filter, GstBuffer *input)
+{
+  GstCLConvert *self = (GstCLConvert *) filter;
+  GstCLBridge *bridge = gst_cl_filter_get_bridge (filter);
+  GstCLConversion *conversion = &self->conversion;
+  GstVideoInfo turned = turn_info (self->turn, &bridge->sink->info);
+
+  SNAPSHOT (self);
+  conversion->mapping = (GstCLMapping){ self->turn };
+  if (self->current.add_borders)
+    conversion->mapping.place = fit (&turned, &bridge->src->info);
+  conversion->method = self->current.method;
+  conversion->border = self->current.border;
+  gst_cl_bridge_set_mapping (bridge, &conversion->mapping);
+  return is_same_picture (&bridge->sink->info, &bridge->src->info, conversion)
+      ? GST_CL_WORK_NONE
+      : GST_CL_WORK_NEW_FRAME;
+}
+
+static gboolean
+process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
+{
+  GstCLConvert *self = (GstCLConvert *) filter;
+  GstCLConversion *conversion = &self->conversion;
+
+  if (GET_CLASS (self)->adjust_colour && !GET_CLASS (self)->adjust_colour (self, in, out, error))
+    return FALSE;
+  conversion->dither =
+      self->current.dither == DITHER_AUTO ? conversion->colour.tones != NULL : self->current.dither;
+  return gst_cl_convert (out, in, conversion, &self->scaler, error);
+}
+
+static void
+set_tagged_direction (GstCLConvert *self, GstVideoOrientationMethod direction)
+{
+  GST_OBJECT_LOCK (self);
+  gboolean changes = self->settings.tagged_direction != direction;
+  self->settings.tagged_direction = direction;
+  GST_OBJECT_UNLOCK (self);
+  if (changes)
+    gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (self));
+}
+
+/* Takes @event, and returns what goes on. */
+static GstEvent *
+follow_orientation (GstCLConvert *self, GstEvent *event)
+{
+  GstVideoOrientationMethod direction;
+  GstTagList *tags;
+
+  gst_event_parse_tag (event, &tags);
+  if (!gst_video_orientation_from_tag (tags, &direction))
+    return event;
+  set_tagged_direction (self, direction);
+  g_object_get (self, "video-direction", &direction, NULL);
+  if (direction != GST_VIDEO_ORIENTATION_AUTO)
+    return event;
+
+  tags = gst_tag_list_copy (tags);
+  gst_tag_list_add (tags, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION, "rotate-0", NULL);
+  gst_event_unref (event);
+  return gst_event_new_tag (tags);
+}
+
+static gboolean
+sink_event (GstBaseTransform *trans, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_TAG)
+    event = follow_orientation ((GstCLConvert *) trans, event);
+  else if (GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
+    set_tagged_direction ((GstCLConvert *) trans, GST_VIDEO_ORIENTATION_IDENTITY);
+  return GST_BASE_TRANSFORM_CLASS (gst_cl_convert_parent_class)->sink_event (trans, event);
+}
+
+static void
+stop (GstCLFilter *filter)
+{
+  gst_cl_scaler_clear (&((GstCLConvert *) filter)->scaler);
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  gst_cl_set_field (object, id, value, spec);
+  if (id == FIELD_ID (settings.direction))
+    gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (object));
+}
+
+static void
+gst_cl_convert_class_init (GstCLConvertClass *klass)
+{
+  GstCLFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->set_property = set_property;
+  CHOICE (settings.method, "method", "How to scale", method_get_type (), GST_CL_METHOD_BILINEAR);
+  SWITCH (settings.add_borders, "add-borders", "Keep the display aspect ratio when the caps do not",
+      TRUE);
+  COLOUR (settings.border, "border-color", "The colour of borders", 0xff000000);
+  CHOICE (settings.dither, "dither", "How to round", dither_get_type (), DITHER_AUTO);
+  g_object_class_override_property (
+      G_OBJECT_CLASS (klass), FIELD_ID (settings.direction), "video-direction");
+  DESCRIBE (klass, "converter", "Filter/Converter/Scaler/Colorspace",
+      "Converts format and colour, scales, adds borders and turns");
+
+  GST_BASE_TRANSFORM_CLASS (klass)->sink_event = sink_event;
+  filter_class->transform_caps = transform_caps;
+  filter_class->fixate_caps = fixate_caps;
+  filter_class->set_info = set_info;
+  filter_class->prepare = prepare;
+  filter_class->process = process;
+  filter_class->stop = stop;
+}
+
+static void
+gst_cl_convert_init (GstCLConvert *self)
+{
+}

@@ -1,0 +1,34 @@
+/* clconvert, as the parent of cltonemap.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "element.h"
+#include "gst/ops/convert.h"
+
+typedef struct {
+  GstCLFilter parent;
+  struct {
+    GstCLMethod method;
+    gboolean add_borders;
+    guint border;
+    gint dither;
+    GstVideoOrientationMethod direction, tagged_direction;
+  } settings, current;
+  GstTurn turn; /* that the caps describe */
+  GstCLConversion conversion;
+  GstCLScaler scaler;
+} GstCLConvert;
+
+typedef struct {
+  GstCLFilterClass parent_class;
+
+  /* Optional. Changes the description of the input into what the output should be like. */
+  void (*choose_output) (GstCLConvert *convert, GstCaps *incaps, GstVideoInfo *wanted);
+  /* Optional. Changes the conversion's colour before each frame. */
+  gboolean (*adjust_colour) (
+      GstCLConvert *convert, const GstCLFrame *in, const GstCLFrame *out, GError **error);
+} GstCLConvertClass;
+
+GType gst_cl_convert_get_type (void);

@@ -1,0 +1,85 @@
+/* clnlmeans: removes noise by non-local means.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "element.h"
+
+/* As nlmeans.cl describes them. */
+#define GROUP 128
+#define ROWS 8
+
+G_DECLARE_FINAL_TYPE (GstCLNlMeans, gst_cl_nl_means, GST, CL_NL_MEANS, GstCLFilter)
+
+struct _GstCLNlMeans {
+  GstCLFilter parent;
+  struct {
+    gdouble strength;
+    gint patch_size, research_size;
+    guint planes;
+  } settings, current;
+};
+
+DEFINE_ELEMENT (clnlmeans, GstCLNlMeans, gst_cl_nl_means, GST_TYPE_CL_FILTER)
+#define SELF GstCLNlMeans
+
+static GstCLWork
+prepare (GstCLFilter *filter, GstBuffer *input)
+{
+  GstCLNlMeans *self = GST_CL_NL_MEANS (filter);
+
+  SNAPSHOT (self);
+  return self->current.planes && self->current.strength > 0 && self->current.research_size > 1
+      ? GST_CL_WORK_NEW_FRAME
+      : GST_CL_WORK_NONE;
+}
+
+static gboolean
+process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
+{
+  GstCLNlMeans *self = GST_CL_NL_MEANS (filter);
+  gint patch = self->current.patch_size / 2, useful = GROUP - 2 * patch;
+  /* A patch whose squared differences add up to (10 × strength)² codes has the weight 1/e. */
+  gdouble spread = MAX (10 * self->current.strength, 0.01) / 255;
+
+  for (guint p = 0; p < in->layout.n_planes; p++) {
+    GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/nlmeans.cl", "denoise");
+
+    gst_cl_launch_define (launch, "THIS_PLANE", p);
+    gst_cl_launch_define (launch, "PATCH", patch);
+    gst_cl_launch_define (launch, "ROWS", ROWS);
+    gst_cl_launch_define (launch, "GROUP", GROUP);
+    gst_cl_launch_output (launch, "out", out);
+    gst_cl_launch_input (launch, "in", in);
+    gst_cl_launch_int (launch, self->current.research_size / 2);
+    gst_cl_launch_float (launch, 1 / (G_LN2 * spread * spread));
+    gst_cl_launch_int (launch, self->current.planes);
+    gst_cl_launch_set_group (launch, GROUP, 1);
+    if (!gst_cl_launch_run (launch,
+            (gst_cl_layout_width (&in->layout, p, in->info.width) + useful - 1) / useful * GROUP,
+            (gst_cl_layout_height (&in->layout, p, in->info.height) + ROWS - 1) / ROWS, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+gst_cl_nl_means_class_init (GstCLNlMeansClass *klass)
+{
+  GstCLFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
+
+  NUMBER (double, settings.strength, "strength", "How unlike two patches may be and still be mixed",
+      0, 30, 1);
+  NUMBER (int, settings.patch_size, "patch-size",
+      "The side of the patches that are compared; an even one counts as the next odd", 1, 21, 7);
+  NUMBER (int, settings.research_size, "research-size",
+      "The side of the square that is searched for like patches", 1, 99, 15);
+  PLANES (settings.planes, PLANES_COLOUR);
+  DESCRIBE (klass, "non-local means", "Filter/Effect", "Removes noise");
+  filter_class->prepare = prepare;
+  filter_class->process = process;
+}
+
+static void
+gst_cl_nl_means_init (GstCLNlMeans *self)
+{
+}

@@ -1,0 +1,122 @@
+/* clremap: takes each pixel from where two maps say.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "element.h"
+#include "gst/cl/fixate.h"
+#include "gst/cl/mixer.h"
+#include "gst/ops/colour.h"
+
+GST_CL_DEFINE_ENUM (method, "GstCLRemapMethod",
+    { FALSE, "The nearest sample", "nearest-neighbour" },
+    { TRUE, "Between four samples", "bilinear" })
+
+G_DECLARE_FINAL_TYPE (GstCLRemap, gst_cl_remap, GST, CL_REMAP, GstCLMixer)
+
+struct _GstCLRemap {
+  GstCLMixer parent;
+  struct {
+    gboolean bilinear;
+    gint fraction_bits;
+    guint fill;
+  } settings, current;
+  GstCLMixerPad *xmap, *ymap;
+  gint width, height; /* of the maps, or 0 before they have come */
+};
+
+DEFINE_ELEMENT (clremap, GstCLRemap, gst_cl_remap, GST_TYPE_CL_MIXER)
+#define SELF GstCLRemap
+
+static GstCaps *
+transform_caps (GstCLFilter *filter, GstPadDirection direction, GstCaps *caps)
+{
+  return gst_cl_caps_without (caps, "width", "height", NULL);
+}
+
+static void
+fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
+{
+  GstCLRemap *self = GST_CL_REMAP (filter);
+  GstStructure *out = gst_caps_get_structure (outcaps, 0);
+  GstVideoInfo in;
+
+  if (!gst_cl_video_info_from_caps (&in, incaps))
+    return;
+  gst_structure_fixate_field_nearest_int (out, "width", self->width ? self->width : in.width);
+  gst_structure_fixate_field_nearest_int (out, "height", self->height ? self->height : in.height);
+  gst_cl_fixate_colour (out, &in);
+}
+
+static void
+picked (GstCLMixer *mixer)
+{
+  GstCLRemap *self = GST_CL_REMAP (mixer);
+  const GstVideoInfo *map = &gst_cl_mixer_pad_get_frame (self->xmap)->info;
+
+  if (map->width != self->width || map->height != self->height)
+    gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (self));
+  self->width = map->width;
+  self->height = map->height;
+}
+
+static gboolean
+process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
+{
+  GstCLRemap *self = GST_CL_REMAP (filter);
+  const GstCLFrame *xmap = gst_cl_mixer_pad_get_frame (self->xmap),
+                   *ymap = gst_cl_mixer_pad_get_frame (self->ymap);
+
+  if (ymap->info.width != self->width || ymap->info.height != self->height ||
+      out->info.width != self->width || out->info.height != self->height)
+    return gst_cl_fail (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+        "xmap (%d×%d), ymap (%d×%d) and the output (%d×%d) must have one size", self->width,
+        self->height, ymap->info.width, ymap->info.height, out->info.width, out->info.height);
+  SNAPSHOT (self);
+
+  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/remap.cl", "remap");
+  cl_float4 fill = gst_cl_samples_of_argb (self->current.fill, &out->info);
+
+  gst_cl_launch_define (launch, "BILINEAR", self->current.bilinear);
+  gst_cl_launch_output (launch, "out", out);
+  gst_cl_launch_input (launch, "in", in);
+  gst_cl_launch_input (launch, "xmap", xmap);
+  gst_cl_launch_input (launch, "ymap", ymap);
+  gst_cl_launch_float (launch, 1.0f / (1 << self->current.fraction_bits));
+  gst_cl_launch_value (launch, fill);
+  return gst_cl_launch_run_tiles (launch, out, 4, 1, error);
+}
+
+static void
+stop (GstCLFilter *filter)
+{
+  GST_CL_REMAP (filter)->width = GST_CL_REMAP (filter)->height = 0;
+}
+
+static void
+gst_cl_remap_class_init (GstCLRemapClass *klass)
+{
+  GstCLFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
+
+  CHOICE (settings.bilinear, "method", "How to sample", method_get_type (), TRUE);
+  NUMBER (int, settings.fraction_bits, "fraction-bits",
+      "The low bits of a map's sample that are a fraction of a pixel", 0, 15, 0);
+  COLOUR (settings.fill, "fill-color", "The colour where a map points outside", 0xff000000);
+  DESCRIBE (klass, "remapper", "Filter/Effect",
+      "Takes each pixel from where two maps say, into a frame of their size");
+  gst_cl_element_class_add_pad (GST_ELEMENT_CLASS (klass), "xmap", GST_PAD_SINK, GST_PAD_ALWAYS,
+      "GRAY16_LE", GST_TYPE_CL_MIXER_PAD);
+  gst_cl_element_class_add_pad (GST_ELEMENT_CLASS (klass), "ymap", GST_PAD_SINK, GST_PAD_ALWAYS,
+      "GRAY16_LE", GST_TYPE_CL_MIXER_PAD);
+  GST_CL_MIXER_CLASS (klass)->picked = picked;
+  filter_class->transform_caps = transform_caps;
+  filter_class->fixate_caps = fixate_caps;
+  filter_class->process = process;
+  filter_class->stop = stop;
+}
+
+static void
+gst_cl_remap_init (GstCLRemap *self)
+{
+  self->xmap = gst_cl_mixer_add_pad (GST_CL_MIXER (self), "xmap");
+  self->ymap = gst_cl_mixer_add_pad (GST_CL_MIXER (self), "ymap");
+}

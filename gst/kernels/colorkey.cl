@@ -1,0 +1,38 @@
+/* Makes a colour transparent. It follows colour.clh, which converts to RGB.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#if IN_PLACE
+#define INPUT_PARAMETERS
+#define load_input(x, y) load_block (out, x, y)
+#else
+#define INPUT_PARAMETERS , FRAME (in)
+#define load_input(x, y) load_block (in, x, y)
+#endif
+
+kernel void
+key_colour (
+    FRAME (out) INPUT_PARAMETERS, float4 key, float similarity, float blend, COLOUR_PARAMETERS)
+{
+  BEGIN_BLOCK (out, x, y);
+  Block block = load_input (x, y);
+
+  FOR_EACH_RUN (out, 0, row, column) {
+    Run run = block.run[row][column];
+    float4 squares = 0.0f;
+
+    for (int c = 1; SUB_X (out, 1) && c < 3; c++)
+      run.c[c] = column ? block.run[0][0].c[c].s2233 : block.run[0][0].c[c].s0011;
+    run = convert_colour (run, COLOUR);
+    FOR_EACH (c, 3) {
+      float4 difference = clamp (run.c[c], 0.0f, 1.0f) - pick (key, c);
+
+      squares += difference * difference;
+    }
+
+    float4 excess = sqrt (squares * (1.0f / 3)) - similarity;
+    block.run[row][column].c[ALPHA] *= clamp (excess * (1.0f / fmax (blend, 1e-9f)), 0.0f, 1.0f);
+  }
+  store_block (out, x, y, block);
+}

@@ -1,0 +1,132 @@
+/* One pass of a separable filter. It filters down the columns, where neighbours load whole
+ * runs together, and stores the result transposed, so that the second pass is the same kernel.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+#define SHAPE_WEIGHTS 0
+#define SHAPE_BOX 1
+#define SHAPE_CELLS 2
+
+/* FINISH says what becomes of the components that are not chosen, and of the result. */
+#define FINISH_NONE 0
+#define FINISH_MERGE 1
+#define FINISH_SHARPEN 2
+
+#if FINISH == FINISH_NONE
+#define FINISH_PARAMETERS int components
+#define FINISHING components
+#elif IN_PLACE
+#define FINISH_PARAMETERS int components, float4 amounts
+#define FINISHING components, amounts
+#define load_original(plane, x, y) load_run (out, plane, x, y)
+#else
+#define FINISH_PARAMETERS int components, float4 amounts, FRAME (original)
+#define FINISHING components, amounts, PASS (original)
+#define load_original(plane, x, y) load_run (original, plane, x, y)
+#endif
+
+/* Stores what was filtered at (@x, @y) of `in`. */
+INLINE void
+store_square (FRAME (out), FINISH_PARAMETERS, int plane, int x, int y, const Run *rows)
+{
+  FOR_EACH (i, 4) {
+    Run run = run_of (
+        texel_of (rows[0], i), texel_of (rows[1], i), texel_of (rows[2], i), texel_of (rows[3], i));
+
+#if FINISH != FINISH_NONE
+    FOR_EACH_COMPONENT (out, plane, c)
+      if (FINISH == FINISH_SHARPEN || !(components >> c & 1)) {
+        float4 own = load_original (plane, y, x + i).c[c];
+
+        run.c[c] = components >> c & 1 ? own + pick (amounts, c) * (own - run.c[c]) : own;
+      }
+#endif
+    store_run (out, plane, y, x + i, run);
+  }
+}
+
+INLINE Run
+add_run (Run sum, Run run, float4 weights)
+{
+  FOR_EACH (c, 4)
+    sum.c[c] += pick (weights, c) * run.c[c];
+  return sum;
+}
+
+#define ZERO_RUN ((Run){ { 0.0f, 0.0f, 0.0f, 0.0f } })
+
+INLINE Run
+sum_rows (FRAME (in), int plane, int x, int first, int end)
+{
+  Run sum = ZERO_RUN;
+
+  for (int y = first; y < end; y++)
+    sum = add_run (sum, load_run (in, plane, x, y), 1.0f);
+  return sum;
+}
+
+/* A work item makes `length` rows of a run. That is 8 for SHAPE_WEIGHTS, whose `weights` have a
+ * float4 of components for each tap and then 7 of zeros. */
+kernel void
+filter_columns (FRAME (out), FRAME (in), int radius, int length, global const float4 *weights,
+    FINISH_PARAMETERS)
+{
+  FOR_THIS_TILE (in, plane, x, top, 4, SHAPE == SHAPE_WEIGHTS ? 8 : length) {
+    const int height = PLANE_HEIGHT (in, plane), end = min (top + length, height);
+    Run rows[8] = { ZERO_RUN };
+    int chosen = 0;
+
+    FOR_EACH_COMPONENT (in, plane, c)
+      chosen |= components >> c & 1;
+
+    if (!chosen) {
+      for (int y = top; FINISH != FINISH_NONE && !IN_PLACE && y < end; y += 4)
+        store_square (PASS (out), FINISHING, plane, x, y, rows);
+    } else if (SHAPE == SHAPE_WEIGHTS) {
+      float4 sliding[8] = { 0.0f };
+
+      for (int tap = 0; tap < 2 * radius + 8; tap++) {
+        Run run = load_run (in, plane, x, top - radius + tap);
+
+        FOR_EACH (i, 7)
+          sliding[7 - i] = sliding[6 - i];
+        sliding[0] = weights[tap];
+        FOR_EACH (i, 8)
+          rows[i] = add_run (rows[i], run, sliding[i]);
+      }
+      store_square (PASS (out), FINISHING, plane, x, top, rows);
+      store_square (PASS (out), FINISHING, plane, x, top + 4, rows + 4);
+    } else if (SHAPE == SHAPE_BOX) {
+      const float share = 1.0f / (2 * radius + 1);
+      Run sum = sum_rows (PASS (in), plane, x, top - radius, top + radius);
+
+      for (int y = top; y < end; y += 4) {
+        FOR_EACH (i, 4) {
+          sum = add_run (sum, load_run (in, plane, x, y + i + radius), 1.0f);
+          rows[i] = add_run (ZERO_RUN, sum, share);
+          sum = add_run (sum, load_run (in, plane, x, y + i - radius), -1.0f);
+        }
+        store_square (PASS (out), FINISHING, plane, x, y, rows);
+      }
+    } else {
+      const int size = max (2 * radius >> SUB_Y (in, plane), 1);
+      int cell_end = top / size * size;
+      Run mean = ZERO_RUN;
+
+      for (int y = top; y < end; y += 4) {
+        FOR_EACH (i, 4) {
+          if (y + i >= cell_end && cell_end < height) {
+            const int count = min (size, height - cell_end);
+
+            mean = add_run (
+                ZERO_RUN, sum_rows (PASS (in), plane, x, cell_end, cell_end + count), 1.0f / count);
+            cell_end += size;
+          }
+          rows[i] = mean;
+        }
+        store_square (PASS (out), FINISHING, plane, x, y, rows);
+      }
+    }
+  }
+}
