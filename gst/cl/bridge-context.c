@@ -6,6 +6,10 @@
 
 typedef struct {
   GPtrArray *allowed; /* the devices that the `device` property admits, or NULL for any */
+  /* The device that can share the neighbours' frames, if there is one, and with which VA display.
+   */
+  const GstCLDevice *sharer;
+  gpointer va_display;
   GstCLContext *found;
 } Search;
 
@@ -19,12 +23,17 @@ is_allowed (const Search *search, const GstCLContext *context)
   return !search->allowed;
 }
 
+/* The application's context is taken even if it cannot share. */
 static gboolean
 consider (Search *search, GstContext *offer)
 {
   g_autoptr (GstCLContext) context = offer ? gst_cl_context_from_gst_context (offer) : NULL;
 
-  if (context && is_allowed (search, context) && !gst_cl_timeline_is_lost (context->timeline))
+  if (!context || !is_allowed (search, context) || gst_cl_timeline_is_lost (context->timeline))
+    return FALSE;
+  if (!search->sharer || gst_context_is_persistent (offer) ||
+      (context->device->id == search->sharer->id &&
+          (!search->va_display || context->va_display == search->va_display)))
     search->found = g_steal_pointer (&context);
   return search->found != NULL;
 }
@@ -50,40 +59,70 @@ ask_peer (GstElement *element, GstPad *pad, gpointer search)
 }
 
 static GstCLContext *
-find_context (GstElement *element, GPtrArray *allowed)
+find_context (GstElement *element, Search *search)
 {
-  Search search = { allowed };
-
-  if (!consider_own (&search, element))
-    gst_element_foreach_src_pad (element, ask_peer, &search);
-  if (!search.found)
-    gst_element_foreach_sink_pad (element, ask_peer, &search);
-  if (!search.found) {
+  if (!consider_own (search, element))
+    gst_element_foreach_src_pad (element, ask_peer, search);
+  if (!search->found)
+    gst_element_foreach_sink_pad (element, ask_peer, search);
+  if (!search->found) {
     gst_element_post_message (
         element, gst_message_new_need_context (GST_OBJECT (element), GST_CL_CONTEXT_TYPE));
-    consider_own (&search, element);
+    consider_own (search, element);
   }
-  return search.found;
+  return search->found;
+}
+
+static gboolean
+ask_neighbour (GstElement *element, GstPad *pad, gpointer neighbour)
+{
+  gst_cl_neighbour_ask (neighbour, pad);
+  return TRUE;
+}
+
+void
+gst_cl_bridge_ask_neighbours (GstCLBridge *self, GstCLNeighbour *neighbour)
+{
+  gst_element_foreach_sink_pad (self->element, ask_neighbour, neighbour);
+  gst_element_foreach_src_pad (self->element, ask_neighbour, neighbour);
+}
+
+static void
+find_sharer (Search *search, const GPtrArray *devices, gpointer va_display, GstObject *cuda_context)
+{
+  for (guint i = 0; devices && i < devices->len && !search->sharer; i++) {
+    if (va_display && gst_cl_device_shares_va (devices->pdata[i], va_display))
+      search->va_display = va_display;
+    if (search->va_display ||
+        (cuda_context && gst_cl_device_shares_cuda (devices->pdata[i], cuda_context)))
+      search->sharer = devices->pdata[i];
+  }
 }
 
 static GstCLContext *
-choose_context (GstCLBridge *self, GError **error)
+choose_context (GstCLBridge *self, const GstCLNeighbour *neighbour, GError **error)
 {
   g_mutex_lock (&self->lock);
   g_autofree gchar *selector = g_strdup (self->device);
   g_mutex_unlock (&self->lock);
 
-  g_autoptr (GPtrArray) devices = selector ? gst_cl_device_select (selector, error) : NULL;
-  if (selector && !devices)
+  g_autoptr (GError) no_device = NULL;
+  g_autoptr (GPtrArray) devices =
+      gst_cl_device_select (selector ? selector : g_getenv ("GST_CL_DEVICE"), &no_device);
+  Search search = { selector ? devices : NULL };
+  GstObject *va_owner;
+
+  find_sharer (&search, devices, gst_cl_neighbour_get_va_display (neighbour, &va_owner),
+      neighbour->cuda_context);
+  if ((devices || !selector) && find_context (self->element, &search))
+    return search.found;
+  if (!devices) {
+    g_propagate_error (error, g_steal_pointer (&no_device));
     return NULL;
+  }
 
-  GstCLContext *context = find_context (self->element, devices);
-  if (context)
-    return context;
-
-  if (!devices)
-    devices = gst_cl_device_select (g_getenv ("GST_CL_DEVICE"), error);
-  context = devices ? gst_cl_context_get_shared (devices->pdata[0], error) : NULL;
+  GstCLContext *context = gst_cl_context_get_shared (
+      search.sharer ? search.sharer : devices->pdata[0], search.va_display, va_owner, error);
   if (context)
     gst_element_post_message (self->element,
         gst_message_new_have_context (
@@ -99,7 +138,11 @@ gst_cl_bridge_ensure_context (GstCLBridge *self)
   if (self->context)
     return TRUE;
 
-  GstCLContext *context = choose_context (self, &error);
+  GstCLNeighbour neighbour = { 0 };
+  gst_cl_bridge_ask_neighbours (self, &neighbour);
+
+  GstCLContext *context = choose_context (self, &neighbour, &error);
+  gst_cl_neighbour_clear (&neighbour);
   if (!context) {
     gst_cl_bridge_post_error (self, error);
     return FALSE;

@@ -177,11 +177,11 @@ gst_cl_bridge_note_path (GstCLBridge *self, GstCLPort *port, const gchar *path, 
   gboolean copied = g_str_equal (path, "copy");
 
   self->copies += copied;
-  if (port == self->sink)
-    self->input_path = path;
-  else if (port == self->src)
+  if (port == self->src)
     self->output_path = path;
-  else
+  else if (port == self->sink || !self->sink)
+    self->input_path = path;
+  if (port != self->src && port != self->sink)
     return TRUE;
 
   return !copied || self->zero_copy != GST_CL_ZERO_COPY_REQUIRED ||
@@ -189,6 +189,27 @@ gst_cl_bridge_note_path (GstCLBridge *self, GstCLPort *port, const gchar *path, 
           "zero-copy is required, but the frames on the pad \"%s\" (%s) have to be copied %s the "
           "host",
           GST_PAD_NAME (port->pad), port->memory, port == self->sink ? "from" : "to");
+}
+
+gboolean
+gst_cl_bridge_note_unshared (GstCLBridge *self, GstCLPort *port, const GError *why, GError **error)
+{
+  g_autoptr (GError) refusal = NULL;
+
+  if (!gst_cl_bridge_note_path (self, port, "copy", &refusal))
+    return gst_cl_fail (
+        error, refusal->domain, refusal->code, "%s: %s", refusal->message, why->message);
+
+  g_mutex_lock (&self->lock);
+  gboolean has_warned = self->has_warned;
+  self->has_warned = TRUE;
+  g_mutex_unlock (&self->lock);
+  if (!has_warned)
+    GST_ELEMENT_WARNING (self->element, RESOURCE, OPEN_READ_WRITE,
+        ("The frames on the pad \"%s\" are copied through the host: %s\n(OpenCL device: %s)",
+            GST_PAD_NAME (port->pad), why->message, self->context->device->name),
+        (NULL));
+  return TRUE;
 }
 
 void
@@ -227,6 +248,20 @@ gst_cl_bridge_drain (GstCLBridge *self)
   if (!swap_pipeline_failure (self, TRUE))
     gst_cl_bridge_post_error (self, error);
   return FALSE;
+}
+
+static GstPadProbeReturn
+drain_at_eos (GstPad *pad, GstPadProbeInfo *info, gpointer bridge)
+{
+  if (GST_EVENT_TYPE (GST_PAD_PROBE_INFO_EVENT (info)) == GST_EVENT_EOS)
+    gst_cl_bridge_drain (bridge);
+  return GST_PAD_PROBE_OK;
+}
+
+void
+gst_cl_bridge_drain_before_eos (GstCLBridge *self)
+{
+  gst_pad_add_probe (self->src->pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, drain_at_eos, self, NULL);
 }
 
 GstFlowReturn

@@ -59,6 +59,12 @@ void gst_cl_bridge_stop (GstCLBridge *bridge);
 
 gboolean gst_cl_bridge_ensure_context (GstCLBridge *bridge);
 
+/* Fills in what @neighbour lacks from beyond any pad, upstream first. */
+void gst_cl_bridge_ask_neighbours (GstCLBridge *bridge, GstCLNeighbour *neighbour);
+
+/* For a base class that has no hook before EOS: drains when that passes the source pad. */
+void gst_cl_bridge_drain_before_eos (GstCLBridge *bridge);
+
 /* TRUE if @query asks for our kind of context and has been given one. */
 gboolean gst_cl_bridge_answer_context_query (GstCLBridge *bridge, GstQuery *query);
 
@@ -70,6 +76,9 @@ GstEvent *gst_cl_bridge_map_event (GstCLBridge *bridge, GstEvent *event);
 /* Records the way that a frame of @port took. Fails for "copy" if `zero-copy` forbids it. */
 gboolean gst_cl_bridge_note_path (
     GstCLBridge *bridge, GstCLPort *port, const gchar *path, GError **error);
+/* The same for device memory that has to be copied, with a warning the first time. */
+gboolean gst_cl_bridge_note_unshared (
+    GstCLBridge *bridge, GstCLPort *port, const GError *why, GError **error);
 void gst_cl_bridge_note_late (GstCLBridge *bridge);
 
 /* Counts a frame, and waits if the device has fallen behind. */

@@ -4,9 +4,16 @@
  */
 #include "caps.h"
 
-/* In order of preference. */
-static const gchar *const memories[] = { GST_CL_CAPS_FEATURE_MEMORY,
-  GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY, NULL };
+#include "interop/drmcaps.h"
+#include "interop/interop.h"
+
+#define SYSTEM GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY
+
+static gboolean
+is_dma_buf (const gchar *memory)
+{
+  return g_strcmp0 (memory, gst_cl_dma_buf_interop.feature) == 0;
+}
 
 GstCaps *
 gst_cl_caps_new (const gchar *formats)
@@ -35,12 +42,20 @@ gst_cl_caps_to_plain (const GstCaps *caps)
 
   GstCaps *plain = gst_caps_new_empty ();
   for (guint i = 0; i < gst_caps_get_size (caps); i++) {
-    const GstCapsFeatures *features = gst_caps_get_features (caps, i);
-    const gchar *memory = memory_of (features);
+    g_autoptr (GstCapsFeatures) features = gst_caps_features_copy (gst_caps_get_features (caps, i));
 
-    if (gst_caps_features_is_any (features) || (memory && g_strv_contains (memories, memory)))
-      plain =
-          gst_caps_merge_structure (plain, gst_structure_copy (gst_caps_get_structure (caps, i)));
+    /* Only the template of the element that draws it lets this in. */
+    if (gst_caps_features_get_size (features) > 1)
+      gst_caps_features_remove (features, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+
+    const gchar *memory = memory_of (features);
+    g_autoptr (GstStructure) structure = gst_structure_copy (gst_caps_get_structure (caps, i));
+
+    if ((gst_caps_features_is_any (features) || g_strcmp0 (memory, SYSTEM) == 0 ||
+            g_strcmp0 (memory, GST_CL_CAPS_FEATURE_MEMORY) == 0 ||
+            gst_cl_interop_for_feature (memory)) &&
+        (!is_dma_buf (memory) || gst_cl_drm_caps_to_plain (structure)))
+      plain = gst_caps_merge_structure (plain, g_steal_pointer (&structure));
   }
   return plain;
 }
@@ -48,19 +63,28 @@ gst_cl_caps_to_plain (const GstCaps *caps)
 GstCaps *
 gst_cl_caps_in_memory (const GstCaps *plain, const gchar *feature)
 {
-  GstCaps *caps = gst_caps_copy (plain);
+  GstCaps *caps = gst_caps_new_empty ();
 
-  gst_caps_set_features_simple (caps, gst_caps_features_from_string (feature));
+  for (guint i = 0; i < gst_caps_get_size (plain); i++) {
+    g_autoptr (GstStructure) structure = gst_structure_copy (gst_caps_get_structure (plain, i));
+
+    if (!is_dma_buf (feature) || gst_cl_drm_caps_from_plain (structure))
+      gst_caps_append_structure_full (
+          caps, g_steal_pointer (&structure), gst_caps_features_from_string (feature));
+  }
   return caps;
 }
 
+/* DMA-BUFs come last, since in GStreamer 1.22 their caps may hide tiles. */
 GstCaps *
 gst_cl_caps_in_any_memory (const GstCaps *plain)
 {
-  GstCaps *caps = gst_caps_new_empty ();
+  GstCaps *caps = gst_cl_caps_in_memory (plain, GST_CL_CAPS_FEATURE_MEMORY);
 
-  for (guint i = 0; memories[i]; i++)
-    gst_caps_append (caps, gst_cl_caps_in_memory (plain, memories[i]));
+  for (guint i = 0; gst_cl_interops[i] != &gst_cl_dma_buf_interop; i++)
+    gst_caps_append (caps, gst_cl_caps_in_memory (plain, gst_cl_interops[i]->feature));
+  gst_caps_append (caps, gst_cl_caps_in_memory (plain, SYSTEM));
+  gst_caps_append (caps, gst_cl_caps_in_memory (plain, gst_cl_dma_buf_interop.feature));
   return caps;
 }
 
@@ -93,9 +117,8 @@ gst_cl_caps_get_memory (const GstCaps *caps)
   return g_intern_static_string (GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY);
 }
 
-/* The structures of @caps that name @memory. ANY names nothing. */
-static GstCaps *
-select_memory (const GstCaps *caps, const gchar *memory)
+GstCaps *
+gst_cl_caps_select_memory (const GstCaps *caps, const gchar *memory)
 {
   GstCaps *selected = gst_caps_new_empty ();
 
@@ -104,27 +127,6 @@ select_memory (const GstCaps *caps, const gchar *memory)
       gst_caps_append (selected, gst_caps_copy_nth (caps, i));
   }
   return selected;
-}
-
-GstCaps *
-gst_cl_caps_choose_memory (GstPad *srcpad, GstCaps *candidates, const gchar **feature)
-{
-  g_autoptr (GstCaps) peer = gst_pad_peer_query_caps (srcpad, NULL);
-
-  for (guint i = 0; memories[i]; i++) {
-    g_autoptr (GstCaps) named = select_memory (peer, memories[i]);
-    g_autoptr (GstCaps) possible = select_memory (candidates, memories[i]);
-    gboolean is_last_resort = !memories[i + 1] && !gst_caps_is_empty (possible);
-
-    if (is_last_resort || gst_caps_can_intersect (named, possible)) {
-      *feature = memories[i];
-      return gst_cl_caps_to_plain (possible);
-    }
-  }
-
-  *feature = gst_cl_caps_get_memory (candidates);
-  g_autoptr (GstCaps) possible = select_memory (candidates, *feature);
-  return gst_cl_caps_to_plain (possible);
 }
 
 void
@@ -137,4 +139,20 @@ gst_cl_element_class_add_pad (GstElementClass *klass, const gchar *name, GstPadD
   GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
   gst_element_class_add_pad_template (
       klass, gst_pad_template_new_with_gtype (name, direction, presence, caps, pad_type));
+}
+
+gboolean
+gst_cl_answer_with_peer_caps (GstPad *sinkpad, GstPad *srcpad, GstQuery *query)
+{
+  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (sinkpad);
+  g_autoptr (GstCaps) peer = gst_pad_peer_query_caps (srcpad, template);
+  g_autoptr (GstCaps) plain = gst_cl_caps_to_plain (peer);
+  g_autoptr (GstCaps) all = gst_cl_caps_in_any_memory (plain);
+  GstCaps *filter;
+
+  gst_query_parse_caps (query, &filter);
+  g_autoptr (GstCaps) result =
+      gst_caps_intersect_full (filter ? filter : all, all, GST_CAPS_INTERSECT_FIRST);
+  gst_query_set_caps_result (query, result);
+  return TRUE;
 }

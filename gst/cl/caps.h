@@ -24,9 +24,11 @@ GstCaps *gst_cl_caps_without (const GstCaps *caps, const gchar *field, ...) G_GN
 /* The caps feature, interned, that names the memory of fixed @caps. */
 const gchar *gst_cl_caps_get_memory (const GstCaps *caps);
 
-/* Decides the memory in which @srcpad pushes, among those of @candidates. Returns the plain caps
- * that are possible in it. */
-GstCaps *gst_cl_caps_choose_memory (GstPad *srcpad, GstCaps *candidates, const gchar **feature);
+/* The structures of @caps that name @memory and nothing else. ANY names nothing. */
+GstCaps *gst_cl_caps_select_memory (const GstCaps *caps, const gchar *memory);
+
+/* Answers a caps query on @sinkpad with what the peer of @srcpad takes, in every kind of memory. */
+gboolean gst_cl_answer_with_peer_caps (GstPad *sinkpad, GstPad *srcpad, GstQuery *query);
 
 /* Adds or replaces a template for @formats in every kind of memory. */
 void gst_cl_element_class_add_pad (GstElementClass *klass, const gchar *name,

@@ -7,6 +7,9 @@
 #include "kernelcache.h"
 #include "program.h"
 
+/* Of cl_intel_va_api_media_sharing, whose header needs libva's. */
+#define CONTEXT_VA_DISPLAY 0x4097
+
 G_DEFINE_TYPE (GstCLContext, gst_cl_context, GST_TYPE_OBJECT)
 
 static void
@@ -23,6 +26,9 @@ finalize (GObject *object)
   g_clear_pointer (&self->download_queue, clReleaseCommandQueue);
   g_clear_pointer (&self->handle, clReleaseContext);
   g_clear_pointer (&self->device, gst_cl_device_free);
+  gst_clear_object (&self->va_owner);
+  g_hash_table_unref (self->imports);
+  g_mutex_clear (&self->imports_lock);
   G_OBJECT_CLASS (gst_cl_context_parent_class)->finalize (object);
 }
 
@@ -38,6 +44,8 @@ gst_cl_context_init (GstCLContext *self)
 {
   self->kernels = gst_cl_kernel_cache_new ();
   self->programs = gst_cl_programs_new ();
+  self->imports = g_hash_table_new (NULL, NULL);
+  g_mutex_init (&self->imports_lock);
 }
 
 static gboolean
@@ -70,6 +78,21 @@ probe_image_formats (GstCLContext *self, GError **error)
   return TRUE;
 }
 
+static gboolean
+find_va_display (GstCLContext *self, GError **error)
+{
+  cl_context_properties properties[64] = { 0 };
+
+  if (!GST_CL_CALL (error, clGetContextInfo, self->handle, CL_CONTEXT_PROPERTIES, sizeof properties,
+          properties, NULL))
+    return FALSE;
+  for (guint i = 0; i < G_N_ELEMENTS (properties) && properties[i]; i += 2) {
+    if (properties[i] == CONTEXT_VA_DISPLAY)
+      self->va_display = (gpointer) properties[i + 1];
+  }
+  return TRUE;
+}
+
 /* Takes @handle, and @queue, which may be NULL. */
 static GstCLContext *
 adopt (cl_context handle, cl_device_id device, cl_command_queue queue, const gchar *build_options,
@@ -83,7 +106,8 @@ adopt (cl_context handle, cl_device_id device, cl_command_queue queue, const gch
   self->device = gst_cl_device_new (device, error);
   if (!self->device || (!queue && !create_queue (self, &self->queue, error)) ||
       !create_queue (self, &self->upload_queue, error) ||
-      !create_queue (self, &self->download_queue, error) || !probe_image_formats (self, error))
+      !create_queue (self, &self->download_queue, error) || !probe_image_formats (self, error) ||
+      !find_va_display (self, error))
     return NULL;
 
   self->timeline = gst_cl_timeline_new (self->queue, !self->device->is_cpu);
@@ -92,10 +116,12 @@ adopt (cl_context handle, cl_device_id device, cl_command_queue queue, const gch
 }
 
 static GstCLContext *
-context_new (const GstCLDevice *device, const gchar *build_options, GError **error)
+context_new (
+    const GstCLDevice *device, gpointer va_display, const gchar *build_options, GError **error)
 {
   cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
-    (cl_context_properties) device->platform, 0 };
+    (cl_context_properties) device->platform, va_display ? CONTEXT_VA_DISPLAY : 0,
+    (cl_context_properties) va_display, 0 };
   cl_int status;
   cl_context handle = clCreateContext (properties, 1, &device->id, NULL, NULL, &status);
 
@@ -109,7 +135,7 @@ gst_cl_context_new (const gchar *device, const gchar *build_options, GError **er
 {
   g_autoptr (GPtrArray) devices = gst_cl_device_select (device, error);
 
-  return devices ? context_new (devices->pdata[0], build_options, error) : NULL;
+  return devices ? context_new (devices->pdata[0], NULL, build_options, error) : NULL;
 }
 
 #define GET_QUEUE(what, value) \
@@ -138,23 +164,30 @@ gst_cl_context_new_wrapped (cl_context handle, cl_device_id device, cl_command_q
 }
 
 GstCLContext *
-gst_cl_context_get_shared (const GstCLDevice *device, GError **error)
+gst_cl_context_get_shared (
+    const GstCLDevice *device, gpointer va_display, GstObject *va_owner, GError **error)
 {
   static GMutex lock;
-  static GHashTable *shared; /* cl_device_id to GWeakRef */
+  static GSList *shared; /* of GWeakRef, which are used again */
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  GWeakRef *slot = NULL;
 
-  if (!shared)
-    shared = g_hash_table_new (NULL, NULL);
-  if (!g_hash_table_contains (shared, device->id))
-    g_hash_table_insert (shared, device->id, g_new0 (GWeakRef, 1));
+  for (const GSList *item = shared; item; item = item->next) {
+    g_autoptr (GstCLContext) existing = g_weak_ref_get (item->data);
 
-  GWeakRef *slot = g_hash_table_lookup (shared, device->id);
-  g_autoptr (GstCLContext) existing = g_weak_ref_get (slot);
-  if (existing && !gst_cl_timeline_is_lost (existing->timeline))
-    return g_steal_pointer (&existing);
+    if (!existing || gst_cl_timeline_is_lost (existing->timeline))
+      slot = item->data;
+    else if (existing->device->id == device->id && existing->va_display == va_display)
+      return g_steal_pointer (&existing);
+  }
+  if (!slot) {
+    slot = g_new0 (GWeakRef, 1);
+    shared = g_slist_prepend (shared, slot);
+  }
 
-  GstCLContext *context = context_new (device, NULL, error);
+  GstCLContext *context = context_new (device, va_display, NULL, error);
+  if (context && va_display)
+    context->va_owner = gst_object_ref (va_owner);
   g_weak_ref_set (slot, context);
   return context;
 }

@@ -12,7 +12,7 @@ G_BEGIN_DECLS
 typedef struct _GstCLKernelCache GstCLKernelCache;
 typedef struct _GstCLPrograms GstCLPrograms;
 
-/* Constant once it is made. */
+/* Constant once it is made, but for what has a lock. */
 struct _GstCLContext {
   GstObject parent;
 
@@ -26,11 +26,19 @@ struct _GstCLContext {
   gchar *build_options;
   GstCLKernelCache *kernels;
   GstCLPrograms *programs;
+
+  /* The VADisplay whose surfaces it can share, and the object that keeps that open. */
+  gpointer va_display;
+  GstObject *va_owner;
+  GMutex imports_lock;
+  GHashTable *imports;
 };
 
 /* The context that this process's elements share on @device, so that each kernel is built once and
- * the GPU does not switch between contexts. It lives while anything uses it. */
-GstCLContext *gst_cl_context_get_shared (const GstCLDevice *device, GError **error);
+ * the GPU does not switch between contexts. It lives while anything uses it. There is another for
+ * each VA display. */
+GstCLContext *gst_cl_context_get_shared (
+    const GstCLDevice *device, gpointer va_display, GstObject *va_owner, GError **error);
 
 /* A GstContext that elements forget when they stop, unlike the application's. */
 GstContext *gst_cl_context_to_offer (GstCLContext *context);

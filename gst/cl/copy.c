@@ -19,7 +19,8 @@ driver_copies_faster (const GstCLFrame *to, const GstCLFrame *from)
 
   if (!to->context->device->is_cpu || to->images == from->images ||
       !gst_cl_layout_fits_images (buffer->info.finfo, to->context) ||
-      !gst_cl_layout_is_equal (layout, &image->layout) || image->has_margins)
+      !gst_cl_layout_is_equal (layout, &image->layout) || image->has_margins || to->is_imported ||
+      from->is_imported)
     return FALSE;
 
   for (guint p = 0; p < layout->n_planes; p++) {

@@ -4,6 +4,7 @@
  */
 #include "filter.h"
 
+#include "fixate.h"
 #include "window.h"
 
 typedef struct {
@@ -77,7 +78,8 @@ fixate_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *incaps
   GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (trans);
   const gchar *memory;
   g_autoptr (GstCaps) input = gst_cl_caps_to_plain (incaps);
-  g_autoptr (GstCaps) plain = gst_cl_caps_choose_memory (trans->srcpad, outcaps, &memory);
+  g_autoptr (GstCaps) plain = gst_cl_port_choose_memory (
+      BRIDGE (trans)->src, gst_cl_caps_get_memory (incaps), outcaps, &memory);
 
   gst_caps_unref (outcaps);
   if (klass->fixate_caps && !gst_caps_is_empty (plain))
@@ -137,7 +139,7 @@ query (GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
 {
   /* imagefreeze, for one, asks before it sends caps, and the parent class would not answer. */
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION && !gst_pad_has_current_caps (trans->sinkpad))
-    return propose_allocation (trans, NULL, query);
+    return GST_BASE_TRANSFORM_GET_CLASS (trans)->propose_allocation (trans, NULL, query);
   if (gst_cl_bridge_answer_context_query (BRIDGE (trans), query))
     return TRUE;
   if (!PARENT_CLASS->query (trans, direction, query))
@@ -321,6 +323,28 @@ finalize (GObject *object)
 {
   gst_cl_bridge_free (BRIDGE (object));
   G_OBJECT_CLASS (PARENT_CLASS)->finalize (object);
+}
+
+static GstCaps *
+free_size (GstCLFilter *filter, GstPadDirection direction, GstCaps *caps)
+{
+  return gst_cl_caps_without (caps, "width", "height", "pixel-aspect-ratio", NULL);
+}
+
+static void
+fixate_size (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
+{
+  GstVideoInfo in;
+
+  if (gst_cl_video_info_from_caps (&in, incaps))
+    gst_cl_fixate_resized (gst_caps_get_structure (outcaps, 0), &in);
+}
+
+void
+gst_cl_filter_class_allow_resizing (GstCLFilterClass *klass)
+{
+  klass->transform_caps = free_size;
+  klass->fixate_caps = fixate_size;
 }
 
 void

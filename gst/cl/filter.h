@@ -14,6 +14,9 @@ G_BEGIN_DECLS
 
 GstCLBridge *gst_cl_filter_get_bridge (GstCLFilter *filter);
 
+/* Lets downstream choose the size of the output. */
+void gst_cl_filter_class_allow_resizing (GstCLFilterClass *klass);
+
 /* In `process`, with a window: makes the same input the next output's too. */
 void gst_cl_filter_repeat_frame (GstCLFilter *filter);
 gboolean gst_cl_filter_is_repeating (GstCLFilter *filter);

@@ -163,3 +163,13 @@ gst_cl_fixate_resized (GstStructure *out, const GstVideoInfo *in)
       height != in->height)
     gst_cl_fixate_colour (out, in);
 }
+
+void
+gst_cl_fixate_new (GstStructure *out, gint width, gint height, gint fps_n, gint fps_d)
+{
+  gst_structure_fixate_field_nearest_int (out, "width", width);
+  gst_structure_fixate_field_nearest_int (out, "height", height);
+  gst_structure_fixate_field_nearest_fraction (out, "framerate", fps_n, fps_d);
+  fixate_ratio (out, 1, 1);
+  gst_cl_fixate_string (out, "interlace-mode", "progressive");
+}

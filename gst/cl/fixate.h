@@ -23,6 +23,9 @@ void gst_cl_fixate_format (GstCaps *caps, const GstVideoFormatInfo *wanted);
  * size of @out and it leaves room. */
 void gst_cl_fixate_colour (GstStructure *out, const GstVideoInfo *in);
 
+/* For a picture that comes from no one input: this size and rate, square pixels and no fields. */
+void gst_cl_fixate_new (GstStructure *out, gint width, gint height, gint fps_n, gint fps_d);
+
 /* Makes @field of @out @text, if that is not NULL and @out leaves room for it. */
 void gst_cl_fixate_string (GstStructure *out, const gchar *field, const gchar *text);
 

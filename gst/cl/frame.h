@@ -23,6 +23,7 @@ struct _GstCLFrame {
   /* Where the visible picture starts in images, and whether they are larger than it. */
   gint x, y;
   gboolean has_margins;
+  gboolean is_imported; /* some drivers let only kernels use it */
 
   /* What keeps the planes usable: CLMemory that is in use for `access`, or references to them. */
   GstMemory *memory;

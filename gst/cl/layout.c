@@ -4,6 +4,8 @@
  */
 #include "layout.h"
 
+#include "interop/drmcaps.h"
+
 static guint
 find_or_add_plane (GstCLLayout *layout, const GstVideoFormatInfo *format, guint c)
 {
@@ -131,7 +133,10 @@ gst_cl_layout_create_image (const GstCLLayout *layout, guint plane, GstCLContext
 gboolean
 gst_cl_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps)
 {
-  if (!gst_video_info_from_caps (info, caps))
+  g_autoptr (GstCaps) plain = gst_caps_copy (caps);
+
+  if (!gst_caps_is_fixed (caps) || !gst_cl_drm_caps_to_plain (gst_caps_get_structure (plain, 0)) ||
+      !gst_video_info_from_caps (info, plain))
     return FALSE;
 
   const gchar *site = gst_structure_get_string (gst_caps_get_structure (caps, 0), "chroma-site");

@@ -58,7 +58,8 @@ gint gst_cl_layout_block_height (const GstCLLayout *layout);
 cl_mem gst_cl_layout_create_image (const GstCLLayout *layout, guint plane, GstCLContext *context,
     gint frame_width, gint frame_height, GError **error);
 
-/* gst_video_info_from_caps (), which in 1.22 drops the chroma siting if there is no colorimetry. */
+/* gst_video_info_from_caps (), which in 1.22 drops the chroma siting if there is no colorimetry,
+ * and later does not look into the caps of a DMA-BUF. */
 gboolean gst_cl_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps);
 
 /* Whether @buffer, which may be NULL, holds two fields. */

@@ -30,6 +30,12 @@ check_planes (const GstVideoInfo *stored, const GstVideoInfo *info, gsize size, 
   return TRUE;
 }
 
+static gboolean
+is_dma_drm (GstVideoFormat format)
+{
+  return g_strcmp0 (gst_video_format_to_string (format), "DMA_DRM") == 0;
+}
+
 gboolean
 gst_cl_placement_read (
     GstCLPlacement *placement, const GstVideoInfo *info, GstBuffer *buffer, GError **error)
@@ -41,9 +47,9 @@ gst_cl_placement_read (
 
   *placement = (GstCLPlacement){ *info };
   if (meta) {
-    if (meta->format != GST_VIDEO_INFO_FORMAT (info) || meta->width > 2 * GST_CL_MAX_SIZE ||
-        meta->height > 2 * GST_CL_MAX_SIZE || (gint) meta->width < info->width ||
-        (gint) meta->height < info->height)
+    if ((meta->format != GST_VIDEO_INFO_FORMAT (info) && !is_dma_drm (meta->format)) ||
+        meta->width > 2 * GST_CL_MAX_SIZE || meta->height > 2 * GST_CL_MAX_SIZE ||
+        (gint) meta->width < info->width || (gint) meta->height < info->height)
       return REFUSE (error, info, "its GstVideoMeta says %u×%u %s", meta->width, meta->height,
           gst_video_format_to_string (meta->format));
     stored->width = meta->width;

@@ -70,8 +70,7 @@ open_copy (GstCLPort *self, GstBuffer *buffer, const GstCLPlacement *placement, 
   GstCLStorage *storage = gst_cl_memory_get_storage (memory);
   GstVideoFrame from, to = { gst_cl_memory_get_shape (memory)->info };
 
-  if (!gst_cl_bridge_note_path (self->bridge, self, "copy", error) ||
-      !gst_cl_map_on_host (&from, stored, buffer, GST_MAP_READ, error))
+  if (!gst_cl_map_on_host (&from, stored, buffer, GST_MAP_READ, error))
     return NULL;
 
   guint8 *bytes = gst_cl_storage_map (storage, GST_MAP_WRITE, error);
@@ -94,6 +93,28 @@ open_copy (GstCLPort *self, GstBuffer *buffer, const GstCLPlacement *placement, 
   return open_own (self, copy, placement->x, placement->y, GST_MAP_READ, error);
 }
 
+/* Opens somebody else's memory. NULL with no error means that it is to be copied. */
+static GstCLFrame *
+borrow (GstCLPort *self, GstBuffer *buffer, const GstCLPlacement *placement, GstMapFlags access,
+    GError **error)
+{
+  g_autoptr (GstCLFrame) frame = gst_cl_frame_new (self->bridge->context, &self->info, buffer);
+  g_autoptr (GError) why = NULL;
+
+  self->loan = gst_cl_loan_begin (frame, placement, access, &self->neighbour, &why);
+  if (self->loan) {
+    gst_cl_bridge_note_path (self->bridge, self, self->loan->interop->path, NULL);
+    return g_steal_pointer (&frame);
+  }
+  if (!why)
+    gst_cl_bridge_note_path (self->bridge, self, "copy", error);
+  else if (why->domain == GST_STREAM_ERROR)
+    g_propagate_error (error, g_steal_pointer (&why));
+  else
+    gst_cl_bridge_note_unshared (self->bridge, self, why, error);
+  return NULL;
+}
+
 GstCLFrame *
 gst_cl_port_read (GstCLPort *self, GstBuffer *buffer, GError **error)
 {
@@ -104,31 +125,17 @@ gst_cl_port_read (GstCLPort *self, GstBuffer *buffer, GError **error)
   if (peek_usable_memory (self, buffer, &placement))
     return open_input (self, buffer, &placement, GST_MAP_READ, error);
 
-  const GstCLInterop *interop = gst_cl_interop_find (self->bridge->context, buffer);
-  if (!interop)
-    return open_copy (self, buffer, &placement, error);
-
-  g_autoptr (GstCLFrame) frame = gst_cl_frame_new (self->bridge->context, &self->info, buffer);
-  self->interop_state = interop->begin (frame, &placement, error);
-  if (!self->interop_state)
-    return NULL;
-  self->interop = interop;
-  gst_cl_bridge_note_path (self->bridge, self, interop->path, NULL);
-  return g_steal_pointer (&frame);
+  GstCLFrame *frame = borrow (self, buffer, &placement, GST_MAP_READ, error);
+  return frame || *error ? frame : open_copy (self, buffer, &placement, error);
 }
 
 gboolean
 gst_cl_port_close (GstCLPort *self, GstCLFrame *frame, GError **error)
 {
-  gboolean ok = TRUE;
-
-  if (self->interop) {
-    ok = gst_cl_timeline_wait (frame->context->timeline, GST_CL_STAMP_NOW, error);
-    self->interop->end (self->interop_state);
-    self->interop = NULL;
-  }
+  if (self->loan)
+    return gst_cl_loan_end (g_steal_pointer (&self->loan), frame, error);
   gst_cl_frame_free (frame);
-  return ok;
+  return TRUE;
 }
 
 GstCLFrame *
@@ -136,7 +143,7 @@ gst_cl_port_keep (GstCLPort *self, GstBuffer *buffer, GError **error)
 {
   GstCLFrame *frame = gst_cl_port_read (self, buffer, error);
 
-  if (!frame || !self->interop)
+  if (!frame || !self->loan)
     return frame;
 
   g_autoptr (GstBuffer) copy = acquire_like (self, &self->info, buffer);
@@ -148,12 +155,42 @@ gst_cl_port_keep (GstCLPort *self, GstBuffer *buffer, GError **error)
   return ok ? open_own (self, copy, 0, 0, GST_MAP_READ, error) : NULL;
 }
 
+/* NULL with no error means that the frame is to be copied into `unshared`. */
+static GstCLFrame *
+borrow_output (GstCLPort *self, GError **error)
+{
+  g_autoptr (GstBuffer) buffer = NULL;
+  GstCLPlacement placement;
+
+  if (!self->export_pool ||
+      gst_buffer_pool_acquire_buffer (self->export_pool, &buffer, NULL) != GST_FLOW_OK ||
+      (self->export->ready_output && !self->export->ready_output (buffer))) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+        "The pool of %s gives no frame", self->memory);
+    return NULL;
+  }
+  if (!gst_cl_placement_read (&placement, &self->info, buffer, error))
+    return NULL;
+
+  GstCLFrame *frame = borrow (self, buffer, &placement, GST_MAP_WRITE, error);
+  if (!frame && !*error)
+    self->unshared = g_steal_pointer (&buffer);
+  return frame;
+}
+
 GstCLFrame *
 gst_cl_port_write (GstCLPort *self, GError **error)
 {
-  g_autoptr (GstBuffer) buffer = gst_cl_port_acquire (self, &self->info);
+  GstCLFrame *frame = self->export ? borrow_output (self, error) : NULL;
 
-  return open_own (self, buffer, 0, 0, GST_MAP_WRITE, error);
+  if (frame || *error)
+    return frame;
+
+  g_autoptr (GstBuffer) buffer = gst_cl_port_acquire (self, &self->info);
+  frame = open_own (self, buffer, 0, 0, GST_MAP_WRITE, error);
+  if (!frame)
+    gst_clear_buffer (&self->unshared);
+  return frame;
 }
 
 gboolean
@@ -166,6 +203,8 @@ gst_cl_port_can_push (GstCLPort *self, GstBuffer *buffer)
           (placement.stored.width != self->info.width ||
               placement.stored.height != self->info.height)))
     return FALSE;
+  if (self->export)
+    return self->export->holds (buffer);
   return self->consumer.takes_video_meta || gst_cl_placement_is_default (&placement, &self->info);
 }
 
@@ -201,11 +240,35 @@ gst_cl_port_deliver (GstCLPort *self, GstBuffer *buffer, GError **error)
           self->bridge, self, started ? transfer_path (memory) : "none", error);
 }
 
+static gboolean
+copy_through_host (GstCLPort *self, GstBuffer *to, GstBuffer *from, GError **error)
+{
+  GstVideoFrame source, target;
+
+  if (!gst_cl_map_on_host (&source, &self->info, from, GST_MAP_READ, error))
+    return FALSE;
+
+  gboolean ok = gst_cl_map_on_host (&target, &self->info, to, GST_MAP_WRITE, error);
+  if (ok) {
+    target.info.width = self->info.width;
+    target.info.height = self->info.height;
+    gst_cl_copy_on_host (&target, &source);
+    gst_video_frame_unmap (&target);
+  }
+  gst_video_frame_unmap (&source);
+  return ok;
+}
+
 GstBuffer *
 gst_cl_port_finish (GstCLPort *self, GstCLFrame *frame, GError **error)
 {
   g_autoptr (GstBuffer) buffer = gst_buffer_ref (frame->buffer);
+  g_autoptr (GstBuffer) unshared = g_steal_pointer (&self->unshared);
+  gboolean is_lent = self->loan != NULL;
 
-  gst_cl_frame_free (frame);
-  return gst_cl_port_deliver (self, buffer, error) ? g_steal_pointer (&buffer) : NULL;
+  if (!gst_cl_port_close (self, frame, error))
+    return NULL;
+  if (unshared)
+    return copy_through_host (self, unshared, buffer, error) ? g_steal_pointer (&unshared) : NULL;
+  return is_lent || gst_cl_port_deliver (self, buffer, error) ? g_steal_pointer (&buffer) : NULL;
 }

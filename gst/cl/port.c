@@ -37,6 +37,8 @@ void
 gst_cl_port_reset (GstCLPort *self)
 {
   gst_cl_buffer_pool_clear (&self->pool);
+  gst_cl_buffer_pool_clear (&self->export_pool);
+  gst_cl_neighbour_clear (&self->neighbour);
   *self = (GstCLPort){ self->bridge, self->pad };
 }
 
@@ -45,6 +47,70 @@ gst_cl_port_free (GstCLPort *self)
 {
   gst_cl_port_reset (self);
   g_free (self);
+}
+
+/* The own peer's display comes first, since the two sides may have different ones. */
+static void
+meet_neighbour (GstCLPort *self)
+{
+  gst_cl_neighbour_clear (&self->neighbour);
+  gst_cl_neighbour_ask (&self->neighbour, self->pad);
+  if (GST_PAD_IS_SRC (self->pad))
+    gst_cl_bridge_ask_neighbours (self->bridge, &self->neighbour);
+}
+
+/* NULL unless the peer names @memory for one of the @candidates. */
+static GstCaps *
+find_named (GstCaps *peer, GstCaps *candidates, const gchar *memory, const gchar *formats)
+{
+  g_autoptr (GstCaps) named = gst_cl_caps_select_memory (peer, memory);
+  g_autoptr (GstCaps) possible = gst_cl_caps_select_memory (candidates, memory);
+  g_autoptr (GstCaps) plain = gst_cl_caps_to_plain (possible);
+  g_autoptr (GstCaps) limit = gst_cl_caps_new (formats ? formats : GST_CL_FORMATS_ALL);
+  g_autoptr (GstCaps) result = gst_caps_intersect_full (plain, limit, GST_CAPS_INTERSECT_FIRST);
+
+  return gst_caps_can_intersect (named, possible) && !gst_caps_is_empty (result)
+      ? g_steal_pointer (&result)
+      : NULL;
+}
+
+static GstCaps *
+find_shareable (GstCLPort *self, const GstCLInterop *kind, GstCaps *peer, GstCaps *candidates)
+{
+  g_autoptr (GstCaps) plain =
+      kind && kind->feature ? find_named (peer, candidates, kind->feature, kind->formats) : NULL;
+
+  if (!plain || !gst_cl_bridge_ensure_context (self->bridge))
+    return NULL;
+  meet_neighbour (self);
+  return kind->can_share (self->bridge->context, &self->neighbour, NULL) ? g_steal_pointer (&plain)
+                                                                         : NULL;
+}
+
+GstCaps *
+gst_cl_port_choose_memory (
+    GstCLPort *self, const gchar *input_memory, GstCaps *candidates, const gchar **memory)
+{
+  g_autoptr (GstCaps) peer = gst_pad_peer_query_caps (self->pad, NULL);
+  GstCaps *plain = find_named (peer, candidates, *memory = GST_CL_CAPS_FEATURE_MEMORY, NULL);
+
+  if (!plain)
+    plain = find_shareable (
+        self, gst_cl_interop_for_feature (*memory = input_memory), peer, candidates);
+  /* Whether there will be DMA-BUFs to write is not known yet, so they need the input's example. */
+  for (guint i = 0; !plain && gst_cl_interops[i] != &gst_cl_dma_buf_interop; i++) {
+    *memory = gst_cl_interops[i]->feature;
+    plain = find_shareable (self, gst_cl_interops[i], peer, candidates);
+  }
+  if (plain)
+    return plain;
+
+  g_autoptr (GstCaps) system =
+      gst_cl_caps_select_memory (candidates, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY);
+  *memory = gst_cl_caps_get_memory (gst_caps_is_empty (system) ? candidates : system);
+
+  g_autoptr (GstCaps) possible = gst_cl_caps_select_memory (candidates, *memory);
+  return gst_cl_caps_to_plain (possible);
 }
 
 gboolean
@@ -56,6 +122,8 @@ gst_cl_port_set_caps (GstCLPort *self, const GstCaps *caps)
       MAX (info.width, info.height) > GST_CL_MAX_SIZE ||
       !gst_cl_bridge_ensure_context (self->bridge))
     return FALSE;
+
+  meet_neighbour (self);
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->bridge->lock);
   self->info = info;
@@ -105,7 +173,7 @@ gst_cl_port_propose_allocation (GstCLPort *self, GstQuery *query)
   GstVideoInfo info;
 
   gst_query_parse_allocation (query, &caps, &need_pool);
-  if (!caps || !gst_video_info_from_caps (&info, caps))
+  if (!caps || !gst_cl_video_info_from_caps (&info, caps))
     return FALSE;
 
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
@@ -113,6 +181,17 @@ gst_cl_port_propose_allocation (GstCLPort *self, GstQuery *query)
   gst_query_add_allocation_meta (query, get_marker (FALSE), NULL);
   if (wants_images (bridge))
     gst_query_add_allocation_meta (query, get_marker (TRUE), NULL);
+
+  const GstCLInterop *kind = gst_cl_interop_for_feature (gst_cl_caps_get_memory (caps));
+  if (kind) {
+    gst_cl_neighbour_ask (&self->neighbour, self->pad);
+
+    g_autoptr (GstBufferPool) theirs =
+        kind->proposes_pool && need_pool ? kind->make_pool (&self->neighbour, NULL, caps) : NULL;
+    if (theirs)
+      gst_query_add_allocation_pool (query, theirs, info.size, 0, 0);
+    return TRUE;
+  }
 
   /* Beside a main pad, this is not the thread that sets the context. */
   g_mutex_lock (&bridge->lock);
@@ -133,6 +212,29 @@ gst_cl_port_propose_allocation (GstCLPort *self, GstQuery *query)
   return TRUE;
 }
 
+static gboolean
+make_export_pool (GstCLPort *self, GstQuery *query)
+{
+  g_autoptr (GstBufferPool) proposed = NULL;
+  g_autoptr (GError) error = NULL;
+  GstCaps *caps;
+
+  gst_query_parse_allocation (query, &caps, NULL);
+  if (gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_parse_nth_allocation_pool (query, 0, &proposed, NULL, NULL, NULL);
+  self->export_pool = self->export->make_pool (&self->neighbour, proposed, caps);
+  if (self->export_pool && gst_buffer_pool_set_active (self->export_pool, TRUE))
+    return TRUE;
+
+  gst_clear_object (&self->export_pool);
+  g_set_error (&error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+      "No %s frames in %s can be had: downstream offers no such pool, and no neighbour has a "
+      "driver that makes them",
+      self->info.finfo->name, self->memory);
+  gst_cl_bridge_post_error (self->bridge, error);
+  return FALSE;
+}
+
 gboolean
 gst_cl_port_decide_allocation (GstCLPort *self, GstQuery *query)
 {
@@ -142,6 +244,11 @@ gst_cl_port_decide_allocation (GstCLPort *self, GstQuery *query)
     .takes_video_meta = gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL),
     .takes_crop_meta = gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL),
   };
+
+  gst_cl_buffer_pool_clear (&self->export_pool);
+  self->export = gst_cl_interop_for_feature (self->memory);
+  if (self->export && !make_export_pool (self, query))
+    return FALSE;
 
   while (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_remove_nth_allocation_pool (query, 0);

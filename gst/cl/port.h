@@ -29,9 +29,12 @@ typedef struct {
   GstVideoInfo pool_info;
   GstCLPoolFlags pool_flags;
 
-  /* Of the open frame, if that is somebody else's memory. */
-  const GstCLInterop *interop;
-  gpointer interop_state;
+  GstCLNeighbour neighbour;
+  GstCLLoan *loan; /* of the open frame, if that is somebody else's memory */
+  /* If the source pad's caps name another API's memory: that kind, and a pool of it. */
+  const GstCLInterop *export;
+  GstBufferPool *export_pool;
+  GstBuffer *unshared; /* from that pool, which the open frame will be copied into */
 } GstCLPort;
 
 /* Freeing and resetting do not touch the bridge, since a pad can outlive its element. */
@@ -44,6 +47,12 @@ gboolean gst_cl_port_set_caps (GstCLPort *port, const GstCaps *caps);
 
 gboolean gst_cl_port_has_cl_caps (const GstCLPort *port);
 
+/* Decides the memory in which the source pad pushes, among those of @candidates, when the input is
+ * in
+ * @input_memory, which may be NULL. Returns the plain caps that are possible in it. */
+GstCaps *gst_cl_port_choose_memory (
+    GstCLPort *port, const gchar *input_memory, GstCaps *candidates, const gchar **memory);
+
 /* Answers upstream, also before any caps. */
 gboolean gst_cl_port_propose_allocation (GstCLPort *port, GstQuery *query);
 
@@ -52,6 +61,9 @@ gboolean gst_cl_port_decide_allocation (GstCLPort *port, GstQuery *query);
 
 /* A buffer of CLMemory for a frame of the format and size of @info. */
 GstBuffer *gst_cl_port_acquire (GstCLPort *port, const GstVideoInfo *info);
+
+/* The functions below that can fail need an @error that is not NULL, but for closing and finishing.
+ */
 
 /* Opens an input, in any memory, for reading. A port has one open frame at a time. */
 GstCLFrame *gst_cl_port_read (GstCLPort *port, GstBuffer *buffer, GError **error);

@@ -49,9 +49,11 @@ pass (GstCLBridge *bridge, GstBuffer *input, GError **error)
 
   if (!needs_upload && (is_ours || sink->memory == src->memory) &&
       gst_cl_port_can_push (src, input)) {
-    gst_cl_bridge_note_path (bridge, sink, gst_cl_port_has_cl_caps (sink) ? "cl" : "none", NULL);
+    const gchar *path = src->export ? src->export->path : "none";
+
+    gst_cl_bridge_note_path (bridge, sink, gst_cl_port_has_cl_caps (sink) ? "cl" : path, NULL);
     gboolean ok = is_ours ? gst_cl_port_deliver (src, input, error)
-                          : gst_cl_bridge_note_path (bridge, src, "none", error);
+                          : gst_cl_bridge_note_path (bridge, src, path, error);
     return ok ? gst_buffer_ref (input) : NULL;
   }
 

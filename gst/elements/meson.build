@@ -10,7 +10,7 @@ endforeach
 configure_file(output: 'element-list.h', configuration: {'ELEMENTS': element_list})
 
 plugins += shared_module('gstopencl', element_sources, '../geometry/transposesettings.c',
-  dependencies: gstcl_dep,
+  dependencies: [gstcl_dep, gio_dep, m_dep],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: plugins_dir)

@@ -4,26 +4,9 @@
  */
 #include "programfilter.h"
 
-#include "gst/cl/fixate.h"
-
 #define PROGRAM(object) (&((GstCLProgramFilter *) (object))->program)
 #define PARENT_CLASS(object) \
   g_type_class_peek (GST_IS_CL_MIXER (object) ? GST_TYPE_CL_MIXER : GST_TYPE_CL_FILTER)
-
-static GstCaps *
-transform_caps (GstCLFilter *filter, GstPadDirection direction, GstCaps *caps)
-{
-  return gst_cl_caps_without (caps, "width", "height", "pixel-aspect-ratio", NULL);
-}
-
-static void
-fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
-{
-  GstVideoInfo in;
-
-  if (gst_cl_video_info_from_caps (&in, incaps))
-    gst_cl_fixate_resized (gst_caps_get_structure (outcaps, 0), &in);
-}
 
 static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
@@ -101,8 +84,7 @@ gst_cl_program_filter_class_init (GstCLFilterClass *klass)
   object_class->finalize = finalize;
   gst_cl_user_program_install (object_class);
   GST_BASE_TRANSFORM_CLASS (klass)->sink_event = sink_event;
-  klass->transform_caps = transform_caps;
-  klass->fixate_caps = fixate_caps;
+  gst_cl_filter_class_allow_resizing (klass);
   klass->prepare = prepare;
   klass->process = process;
   klass->stop = stop;

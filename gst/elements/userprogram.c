@@ -10,7 +10,7 @@
 #define WATCH_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
 
 enum {
-  PROP_LOCATION = 1,
+  PROP_LOCATION = GST_CL_BRIDGE_N_PROPERTIES + 1,
   PROP_CODE,
   PROP_KERNEL,
   PROP_BUILD_OPTIONS,
@@ -44,7 +44,7 @@ gst_cl_user_program_install (GObjectClass *klass)
         "watch", "watch", "Build the file again when it is saved", FALSE, PROPERTY_FLAGS),
   };
 
-  for (guint id = 1; id <= GST_CL_USER_PROGRAM_N_PROPERTIES; id++)
+  for (guint id = PROP_LOCATION; id <= GST_CL_USER_PROGRAM_LAST_PROPERTY; id++)
     g_object_class_install_property (klass, id, specs[id]);
 }
 
@@ -108,6 +108,30 @@ gst_cl_user_program_get_property (GstCLUserProgram *self, gpointer owner, guint 
   else
     g_value_set_string (value, *find_text (self, id));
   GST_OBJECT_UNLOCK (owner);
+}
+
+void
+gst_cl_user_program_set_any (
+    GstCLUserProgram *self, GstCLBridge *bridge, guint id, const GValue *value, GParamSpec *spec)
+{
+  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
+    gst_cl_bridge_set_property (bridge, id, value);
+  else if (id <= GST_CL_USER_PROGRAM_LAST_PROPERTY)
+    gst_cl_user_program_set_property (self, bridge->element, id, value);
+  else
+    gst_cl_set_field (G_OBJECT (bridge->element), id, value, spec);
+}
+
+void
+gst_cl_user_program_get_any (
+    GstCLUserProgram *self, GstCLBridge *bridge, guint id, GValue *value, GParamSpec *spec)
+{
+  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
+    gst_cl_bridge_get_property (bridge, id, value);
+  else if (id <= GST_CL_USER_PROGRAM_LAST_PROPERTY)
+    gst_cl_user_program_get_property (self, bridge->element, id, value);
+  else
+    gst_cl_get_field (G_OBJECT (bridge->element), id, value, spec);
 }
 
 gboolean

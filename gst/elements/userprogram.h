@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "gst/cl/bridge.h"
 #include "gst/ops/userimages.h"
 
 /* Lives in an element, the `owner` below, whose object lock guards the settings. All zeros are the
@@ -26,13 +27,19 @@ typedef struct {
   guint64 index;
 } GstCLUserProgram;
 
-/* Their ids run from 1 to this. */
-#define GST_CL_USER_PROGRAM_N_PROPERTIES 7
+/* Their ids follow those of the bridge, and end with this. */
+#define GST_CL_USER_PROGRAM_LAST_PROPERTY (GST_CL_BRIDGE_N_PROPERTIES + 7)
 void gst_cl_user_program_install (GObjectClass *klass);
 void gst_cl_user_program_set_property (
     GstCLUserProgram *program, gpointer owner, guint id, const GValue *value);
 void gst_cl_user_program_get_property (
     GstCLUserProgram *program, gpointer owner, guint id, GValue *value);
+
+/* The same for an element that has the bridge's properties and fields (see properties.h) itself. */
+void gst_cl_user_program_set_any (GstCLUserProgram *program, GstCLBridge *bridge, guint id,
+    const GValue *value, GParamSpec *spec);
+void gst_cl_user_program_get_any (
+    GstCLUserProgram *program, GstCLBridge *bridge, guint id, GValue *value, GParamSpec *spec);
 
 /* Whether `location` or `code` is set. */
 gboolean gst_cl_user_program_is_set (GstCLUserProgram *program, gpointer owner);

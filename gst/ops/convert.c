@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "gst/cl/copy.h"
 #include "turn.h"
 
 /* As in scale.clh. */
@@ -250,8 +251,18 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
 }
 
 gboolean
+gst_cl_is_like (const GstVideoInfo *a, const GstVideoInfo *b)
+{
+  return a->finfo == b->finfo && a->width == b->width && a->height == b->height &&
+      gst_video_colorimetry_is_equal (&a->colorimetry, &b->colorimetry);
+}
+
+gboolean
 gst_cl_convert_format (const GstCLFrame *out, const GstCLFrame *in, GError **error)
 {
+  if (gst_cl_is_like (&out->info, &in->info))
+    return gst_cl_frame_copy (out, in, error);
+
   GstCLConversion conversion = { .method = GST_CL_METHOD_BILINEAR,
     .colour = gst_cl_colour_for_drawing (&in->info, &out->info) };
 

@@ -32,7 +32,10 @@ typedef struct {
 gboolean gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in,
     const GstCLConversion *conversion, GstCLScaler *scaler, GError **error);
 
-/* To another format or colour, at the same size. */
+/* Whether the two have one format, size and colour. */
+gboolean gst_cl_is_like (const GstVideoInfo *a, const GstVideoInfo *b);
+
+/* To whatever format, size and colour @out has. */
 gboolean gst_cl_convert_format (const GstCLFrame *out, const GstCLFrame *in, GError **error);
 
 void gst_cl_scaler_clear (GstCLScaler *scaler);

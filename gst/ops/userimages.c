@@ -22,12 +22,6 @@ describe_view (const GstCLFrame *frame, const GstCLFrame *out, gboolean as_rgb)
   return info;
 }
 
-static gboolean
-needs_conversion (const GstVideoInfo *a, const GstVideoInfo *b)
-{
-  return a->finfo != b->finfo || !gst_video_colorimetry_is_equal (&a->colorimetry, &b->colorimetry);
-}
-
 /* Gives @frame itself if it will do, and else *@scratch with nothing in it yet. */
 static const GstCLFrame *
 find_images (
@@ -36,7 +30,7 @@ find_images (
   GstCLLayout layout = gst_cl_layout_for_images (view->finfo, frame->context);
 
   if (frame->images && !frame->has_margins && gst_cl_layout_is_equal (&layout, &frame->layout) &&
-      !needs_conversion (&frame->info, view))
+      gst_cl_is_like (&frame->info, view))
     return frame;
   return gst_cl_frame_ensure_scratch (scratch, frame->context, view, &layout, TRUE, error)
       ? *scratch
@@ -46,10 +40,7 @@ find_images (
 static gboolean
 transfer (const GstCLFrame *to, const GstCLFrame *from, GError **error)
 {
-  if (to == from)
-    return TRUE;
-  return needs_conversion (&to->info, &from->info) ? gst_cl_convert_format (to, from, error)
-                                                   : gst_cl_frame_copy (to, from, error);
+  return to == from || gst_cl_convert_format (to, from, error);
 }
 
 static gboolean

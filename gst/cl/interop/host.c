@@ -14,13 +14,9 @@ gst_cl_map_on_host (GstVideoFrame *mapped, const GstVideoInfo *stored, GstBuffer
           stored->finfo->name);
 }
 
-/* A GPU that shares the host's memory would have to pin the pages for each frame, and its driver
- * silently copies those that are not aligned. */
 static gboolean
-takes (GstCLContext *context, GstBuffer *buffer)
+holds (GstBuffer *buffer)
 {
-  if (!context->device->is_cpu || !context->device->shares_host_memory)
-    return FALSE;
   for (guint i = 0; i < gst_buffer_n_memory (buffer); i++) {
     if (!gst_memory_is_type (gst_buffer_peek_memory (buffer, i), GST_ALLOCATOR_SYSMEM))
       return FALSE;
@@ -28,41 +24,40 @@ takes (GstCLContext *context, GstBuffer *buffer)
   return TRUE;
 }
 
-static void
-end (gpointer mapped)
+/* A GPU that shares the host's memory would have to pin the pages for each frame, and its driver
+ * silently copies those that are not aligned. */
+static gboolean
+can_share (GstCLContext *context, const GstCLNeighbour *neighbour, GError **why)
 {
-  gst_video_frame_unmap (mapped);
-  g_free (mapped);
+  return context->device->is_cpu && context->device->shares_host_memory;
 }
 
-static gpointer
-begin (GstCLFrame *frame, const GstCLPlacement *placement, GError **error)
+static gboolean
+open_frame (GstCLLoan *loan, GstCLFrame *frame, GError **why)
 {
-  g_autofree GstVideoFrame *mapped = g_new (GstVideoFrame, 1);
   const GstCLLayout *layout = &frame->layout;
+  const GstVideoInfo *stored = &loan->placement.stored;
+  GstCLPlacement in_planes = loan->placement;
 
-  if (!gst_cl_map_on_host (mapped, &placement->stored, frame->buffer, GST_MAP_READ, error))
-    return NULL;
-
-  GstCLPlacement in_planes = *placement;
+  if (!can_share (frame->context, NULL, why) || loan->access != GST_MAP_READ ||
+      !gst_cl_map_on_host (&loan->mapped, stored, frame->buffer, GST_MAP_READ, why))
+    return FALSE;
   memset (in_planes.stored.offset, 0, sizeof in_planes.stored.offset);
   gst_cl_frame_place (frame, &in_planes);
 
   for (guint p = 0; p < layout->n_planes; p++) {
-    gsize rows = gst_cl_layout_height (layout, p, placement->stored.height);
+    gsize rows = gst_cl_layout_height (layout, p, stored->height);
     gsize size = frame->stride[p] * (rows - 1) +
-        gst_cl_layout_width (layout, p, placement->stored.width) *
-            gst_cl_layout_texel_size (layout, p);
+        gst_cl_layout_width (layout, p, stored->width) * gst_cl_layout_texel_size (layout, p);
     cl_int status;
 
-    frame->planes[p] = clCreateBuffer (frame->context->handle,
-        CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size, mapped->data[layout->source[p]], &status);
-    if (!gst_cl_check (status, "clCreateBuffer", error)) {
-      gst_video_frame_unmap (mapped);
-      return NULL;
-    }
+    frame->planes[p] =
+        clCreateBuffer (frame->context->handle, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size,
+            loan->mapped.data[layout->source[p]], &status);
+    if (!gst_cl_check (status, "clCreateBuffer", why))
+      return FALSE;
   }
-  return g_steal_pointer (&mapped);
+  return TRUE;
 }
 
-const GstCLInterop gst_cl_host_interop = { "host", takes, begin, end };
+const GstCLInterop gst_cl_host_interop = { "host", .holds = holds, can_share, open_frame };

@@ -321,17 +321,18 @@ GST_START_TEST (test_agrees_with_ffmpeg)
   const char *input = scratch_file ("input", NULL, 0), *output = scratch_file ("output", NULL, 0);
   const char *reader = "filesrc location=%s ! rawvideoparse format=%s width=64 height=48 ! %s ! "
                        "appsink name=out sync=false";
-  g_autoptr (Pipeline) writer =
-      filter_new ("tee name=t ! filesink location=%s async=false t. ! queue", input);
+  g_autoptr (GstBuffer) clip = gst_buffer_new ();
+  GstMapInfo bytes;
 
   for (int frame = 0; frame < 30; frame++) {
     g_autoptr (Picture) noise =
         picture_new_random (__i__ ? FORMAT (RGBA) : FORMAT (I420), 64, 48, NULL, frame + 1);
 
-    filter_push (writer, 0, noise, LAYOUT_DEFAULT);
-    picture_free (filter_pull (writer));
+    clip = gst_buffer_append (clip, picture_to_buffer (noise, LAYOUT_DEFAULT));
   }
-  pipeline_set_state (writer, GST_STATE_NULL);
+  gst_buffer_map (clip, &bytes, GST_MAP_READ);
+  scratch_file ("input", (char *) bytes.data, bytes.size);
+  gst_buffer_unmap (clip, &bytes);
 
   g_autoptr (Pipeline) ours =
       pipeline_new (reader, input, format, "clprogram location=tests/examples/kernels/rotate.cl");

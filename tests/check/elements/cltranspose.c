@@ -80,18 +80,24 @@ static const struct {
   { "landscape", 6, 8, FALSE },
 };
 
+static GstPadProbeReturn
+keep_buffer (GstPad *pad, GstPadProbeInfo *info, gpointer buffer)
+{
+  gst_buffer_replace (buffer, GST_PAD_PROBE_INFO_BUFFER (info));
+  return GST_PAD_PROBE_OK;
+}
+
 GST_START_TEST (test_passthrough)
 {
   g_autoptr (Pipeline) filter =
       filter_new ("cltranspose dir=clock passthrough=%s", passthrough_cases[__i__].mode);
   g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), passthrough_cases[__i__].width,
       passthrough_cases[__i__].height, "pixel-aspect-ratio=4/3", 1);
-  g_autoptr (GstBuffer) buffer = picture_to_buffer (input, LAYOUT_DEFAULT);
+  g_autoptr (GstBuffer) buffer = NULL;
 
-  /* Or appsrc would make a copy to flag and to time it. */
-  GST_BUFFER_DTS (buffer) = 0;
-  GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_DISCONT);
-  filter_push_buffer (filter, 0, gst_buffer_ref (buffer), &input->info);
+  gst_pad_add_probe (pipeline_get (filter, "cltranspose")->sinkpads->data,
+      GST_PAD_PROBE_TYPE_BUFFER, keep_buffer, &buffer, NULL);
+  filter_push (filter, 0, input, LAYOUT_DEFAULT);
 
   g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
   g_autoptr (Picture) output = picture_from_sample (sample);

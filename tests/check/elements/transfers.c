@@ -429,8 +429,9 @@ transfers_suite (void)
 
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_round_trip, 0, N_ALL_FORMATS);
+  /* clupload has no plain consumer. */
   tcase_add_loop_test (
-      tcase, test_plain_consumer_gets_the_default_layout, 0, G_N_ELEMENTS (elements));
+      tcase, test_plain_consumer_gets_the_default_layout, 1, G_N_ELEMENTS (elements));
   tcase_add_test (tcase, test_cl_caps_only_where_the_peer_names_them);
   tcase_add_loop_test (tcase, test_stats_before_any_frame, 0, G_N_ELEMENTS (elements));
   tcase_add_loop_test (tcase, test_stats_of_a_lone_element, 0, 2);

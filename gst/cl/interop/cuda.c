@@ -1,0 +1,208 @@
+/* CUDA memory, which NVIDIA's OpenCL imports by a file descriptor.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "../pool.h"
+#include "interop.h"
+
+#include <CL/cl_ext.h>
+#include <gst/cuda/gstcuda.h>
+
+gboolean
+gst_cl_device_shares_cuda (const GstCLDevice *device, GstObject *cuda_context)
+{
+  cl_uchar own[CL_UUID_SIZE_KHR];
+  CUuuid theirs;
+  CUdevice handle;
+  guint number;
+
+  if (!gst_cl_device_imports (device, CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR) ||
+      !gst_cl_device_has_extension (device, "cl_nv_device_attribute_query"))
+    return FALSE;
+  if (!cuda_context)
+    return TRUE;
+  g_object_get (cuda_context, "cuda-device-id", &number, NULL);
+  return CuDeviceGet (&handle, number) == CUDA_SUCCESS &&
+      CuDeviceGetUuid (&theirs, handle) == CUDA_SUCCESS &&
+      clGetDeviceInfo (device->id, CL_DEVICE_UUID_KHR, sizeof own, own, NULL) == CL_SUCCESS &&
+      memcmp (own, theirs.bytes, sizeof own) == 0;
+}
+
+static gboolean
+holds (GstBuffer *buffer)
+{
+  return gst_buffer_n_memory (buffer) == 1 &&
+      gst_is_cuda_memory (gst_buffer_peek_memory (buffer, 0));
+}
+
+static gboolean
+check_device (GstCLContext *context, gpointer cuda_context, GError **why)
+{
+  return gst_cl_device_shares_cuda (context->device, cuda_context) ||
+      gst_cl_cannot_share (
+          why, "the device is not the frames' GPU, or lacks cl_khr_external_memory_opaque_fd");
+}
+
+static gboolean
+can_share (GstCLContext *context, const GstCLNeighbour *neighbour, GError **why)
+{
+  return check_device (context, neighbour->cuda_context, why);
+}
+
+/* Only memory that was allocated this way can be exported. */
+static GstBufferPool *
+pool_new (GstCudaContext *context, GstCaps *caps)
+{
+  GstBufferPool *pool = gst_cuda_buffer_pool_new (context);
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+  gboolean can_export;
+
+  g_object_get (context, "os-handle", &can_export, NULL);
+  if (can_export)
+    gst_buffer_pool_config_set_cuda_alloc_method (config, GST_CUDA_MEMORY_ALLOC_MMAP);
+  return gst_cl_pool_configured (pool, config, caps);
+}
+
+static GstBufferPool *
+make_pool (GstCLNeighbour *neighbour, GstBufferPool *proposed, GstCaps *caps)
+{
+  if (proposed && GST_IS_CUDA_BUFFER_POOL (proposed))
+    return pool_new (GST_CUDA_BUFFER_POOL (proposed)->context, caps);
+  if (!neighbour->cuda_context && gst_cuda_load_library () && CuInit (0) == CUDA_SUCCESS)
+    neighbour->cuda_context = GST_OBJECT_CAST (gst_cuda_context_new (0));
+  return neighbour->cuda_context ? pool_new (GST_CUDA_CONTEXT (neighbour->cuda_context), caps)
+                                 : NULL;
+}
+
+static gboolean
+import_memory (GstCLImport *import, gconstpointer data, GError **error)
+{
+  GstCudaMemory *memory = (GstCudaMemory *) data;
+  gint descriptor;
+
+  if (!check_device (import->context, memory->context, error))
+    return FALSE;
+  if (!gst_cuda_memory_export (memory, &descriptor))
+    return gst_cl_cannot_share (error, "CUDA cannot export the memory");
+  return gst_cl_import_descriptor (
+      import, CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, descriptor, memory->mem.maxsize, error);
+}
+
+static GstCudaMemory *
+memory_of (GstBuffer *buffer)
+{
+  return GST_CUDA_MEMORY_CAST (gst_buffer_peek_memory (buffer, 0));
+}
+
+/* Has CUDA copy @from to @to, if that is not NULL, and waits until it has done with the frame. */
+static gboolean
+finish_cuda_work (const GstVideoFrame *from, const GstVideoFrame *to, GError **why)
+{
+  GstCudaMemory *memory = memory_of (from->buffer);
+  CUstream stream = gst_cuda_stream_get_handle (gst_cuda_memory_get_stream (memory));
+  GstCLLayout layout = gst_cl_layout_of (from->info.finfo);
+  CUresult result = CUDA_SUCCESS;
+
+  if (!gst_cuda_context_push (memory->context))
+    return gst_cl_cannot_share (why, "the CUDA context cannot be used");
+  for (guint p = 0; to && result == CUDA_SUCCESS && p < layout.n_planes; p++) {
+    guint source = layout.source[p];
+    CUDA_MEMCPY2D copy = { .srcMemoryType = CU_MEMORYTYPE_DEVICE,
+      .srcDevice = (CUdeviceptr) from->data[source],
+      .srcPitch = from->info.stride[source],
+      .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+      .dstDevice = (CUdeviceptr) to->data[source],
+      .dstPitch = to->info.stride[source],
+      .WidthInBytes =
+          gst_cl_layout_width (&layout, p, to->info.width) * gst_cl_layout_texel_size (&layout, p),
+      .Height = gst_cl_layout_height (&layout, p, to->info.height) };
+
+    result = CuMemcpy2DAsync (&copy, stream);
+  }
+  if (result == CUDA_SUCCESS)
+    result = CuStreamSynchronize (stream);
+  gst_cuda_context_pop (NULL);
+  return result == CUDA_SUCCESS || gst_cl_cannot_share (why, "CUDA failed with error %d", result);
+}
+
+static gboolean
+map_on_device (GstVideoFrame *mapped, const GstVideoInfo *stored, GstBuffer *buffer,
+    GstMapFlags flags, GError **why)
+{
+  return gst_video_frame_map (mapped, stored, buffer, flags | GST_MAP_CUDA) ||
+      gst_cl_cannot_share (why, "the CUDA memory cannot be mapped");
+}
+
+static GstBuffer *
+acquire_staging (GstCLNeighbour *neighbour, GstCudaContext *context, const GstVideoInfo *stored)
+{
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (stored);
+  GstBuffer *buffer = NULL;
+
+  if (neighbour->staging) {
+    g_autoptr (GstStructure) config = gst_buffer_pool_get_config (neighbour->staging);
+    GstCaps *old;
+
+    gst_buffer_pool_config_get_params (config, &old, NULL, NULL, NULL);
+    if (!gst_caps_is_equal (old, caps) ||
+        GST_CUDA_BUFFER_POOL (neighbour->staging)->context != context)
+      gst_cl_buffer_pool_clear (&neighbour->staging);
+  }
+  if (!neighbour->staging)
+    neighbour->staging = pool_new (context, caps);
+  if (neighbour->staging && gst_buffer_pool_set_active (neighbour->staging, TRUE))
+    gst_buffer_pool_acquire_buffer (neighbour->staging, &buffer, NULL);
+  return buffer;
+}
+
+/* Leaves in the loan a copy of a frame that came from somebody else's pool. */
+static gboolean
+stage (GstCLLoan *loan, GstBuffer *buffer, GError **why)
+{
+  GstCudaContext *context = memory_of (buffer)->context;
+  GstVideoInfo *stored = &loan->placement.stored;
+  GstVideoFrame from;
+
+  if (!check_device (loan->context, context, why))
+    return FALSE;
+
+  g_autoptr (GstBuffer) copy = acquire_staging (loan->neighbour, context, stored);
+  if (!copy)
+    return gst_cl_cannot_share (why, "CUDA has no memory that it can export");
+  if (!map_on_device (&loan->mapped, stored, copy, GST_MAP_WRITE, why) ||
+      !map_on_device (&from, stored, buffer, GST_MAP_READ, why))
+    return FALSE;
+
+  gboolean ok = finish_cuda_work (&from, &loan->mapped, why);
+  gst_video_frame_unmap (&from);
+  *stored = loan->mapped.info;
+  return ok;
+}
+
+static gboolean
+open_frame (GstCLLoan *loan, GstCLFrame *frame, GError **why)
+{
+  if (gst_cuda_memory_get_alloc_method (memory_of (frame->buffer)) == GST_CUDA_MEMORY_ALLOC_MMAP) {
+    if (!map_on_device (&loan->mapped, &loan->placement.stored, frame->buffer,
+            loan->access | GST_VIDEO_FRAME_MAP_FLAG_NO_REF, why) ||
+        (loan->access == GST_MAP_READ && !finish_cuda_work (&loan->mapped, NULL, why)))
+      return FALSE;
+  } else if (loan->access != GST_MAP_READ) {
+    return gst_cl_cannot_share (why, "CUDA has no memory that it can export");
+  } else if (!stage (loan, frame->buffer, why)) {
+    return FALSE;
+  }
+
+  GstMemory *memory = &memory_of (loan->mapped.buffer)->mem;
+  loan->imports[0] = gst_cl_import_acquire (
+      frame->context, GPOINTER_TO_SIZE (memory), memory, import_memory, memory, why);
+  if (!loan->imports[0])
+    return FALSE;
+  gst_cl_frame_place (frame, &loan->placement);
+  for (guint p = 0; p < frame->layout.n_planes; p++)
+    gst_cl_loan_set_plane (frame, p, loan->imports[0]->objects[0], memory->offset);
+  return TRUE;
+}
+
+const GstCLInterop gst_cl_cuda_interop = { "cuda", GST_CAPS_FEATURE_MEMORY_CUDA_MEMORY, NULL, holds,
+  can_share, open_frame, make_pool, .proposes_pool = TRUE };

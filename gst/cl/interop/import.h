@@ -1,0 +1,40 @@
+/* OpenCL's objects for another API's memory, and their handing over.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "../context.h"
+
+/* The branches of a tee share one import, since it may be made and acquired only once at a time. */
+typedef struct {
+  GstCLContext *context;
+  cl_mem objects[2];
+  guint n_objects;
+  /* The names of the functions that hand the objects over, or NULL if there is no need. */
+  const gchar *acquire, *release;
+  gint descriptor; /* to close at the end, or -1 */
+
+  /*< private >*/
+  gsize key;
+  guint n_references, n_users;
+} GstCLImport;
+
+/* Fills in the public fields. What it has set by a failure is freed. */
+typedef gboolean (*GstCLImportFunc) (GstCLImport *import, gconstpointer data, GError **error);
+
+/* A new reference to the import that the context has for @key, which is made if there is none. It
+ * is acquired: kernels may use it until it is released. With an @owner, it lives as long as that.
+ */
+GstCLImport *gst_cl_import_acquire (GstCLContext *context, gsize key, GstMemory *owner,
+    GstCLImportFunc make, gconstpointer data, GError **error);
+gboolean gst_cl_import_release (GstCLImport *import, GError **error);
+void gst_cl_import_unref (GstCLImport *import);
+
+/* For `make`, by cl_khr_external_memory: a buffer of @size bytes over a copy of @descriptor. */
+gboolean gst_cl_import_descriptor (
+    GstCLImport *import, cl_mem_properties type, gint descriptor, gsize size, GError **error);
+gboolean gst_cl_device_imports (const GstCLDevice *device, cl_uint type);
+
+/* An extension's function, or NULL. */
+gpointer gst_cl_find_function (const GstCLDevice *device, const gchar *name);

@@ -1,0 +1,237 @@
+/* VA surfaces of the va plugin and of gstreamer-vaapi, by cl_intel_va_api_media_sharing.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "interop.h"
+
+#include <CL/cl_va_api_media_sharing_intel.h>
+#include <gst/va/gstva.h>
+
+#define FORMATS "NV12, P010_10LE, P016_LE"
+#define VAAPI_MAP_SURFACE (GST_MAP_FLAG_LAST << 1)
+
+gboolean
+gst_cl_device_shares_va (const GstCLDevice *device, gpointer display)
+{
+  clGetDeviceIDsFromVA_APIMediaAdapterINTEL_fn list =
+      gst_cl_find_function (device, "clGetDeviceIDsFromVA_APIMediaAdapterINTEL");
+  cl_device_id ids[16] = { 0 };
+
+  if (!list || !gst_cl_device_has_extension (device, "cl_intel_va_api_media_sharing"))
+    return FALSE;
+  if (!display)
+    return TRUE;
+  list (device->platform, CL_VA_API_DISPLAY_INTEL, display, CL_PREFERRED_DEVICES_FOR_VA_API_INTEL,
+      G_N_ELEMENTS (ids), ids, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (ids); i++) {
+    if (ids[i] == device->id)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+check_display (GstCLContext *context, gpointer owner, GError **why)
+{
+  gpointer display = NULL;
+
+  if (!gst_cl_device_shares_va (context->device, NULL))
+    return gst_cl_cannot_share (why, "the device lacks cl_intel_va_api_media_sharing");
+  if (owner)
+    g_object_get (owner, "va-display", &display, NULL);
+  return (display && display == context->va_display) ||
+      gst_cl_cannot_share (why,
+          "the OpenCL context was not made for the surfaces' VA display, which may be another "
+          "GPU's");
+}
+
+static gboolean
+import_surface (GstCLImport *import, gconstpointer data, GError **error)
+{
+  clCreateFromVA_APIMediaSurfaceINTEL_fn create =
+      gst_cl_find_function (import->context->device, "clCreateFromVA_APIMediaSurfaceINTEL");
+  VASurfaceID surface = *(const VASurfaceID *) data;
+  cl_int status = CL_SUCCESS;
+
+  import->acquire = "clEnqueueAcquireVA_APIMediaSurfacesINTEL";
+  import->release = "clEnqueueReleaseVA_APIMediaSurfacesINTEL";
+  for (; import->n_objects < 2; import->n_objects++) {
+    import->objects[import->n_objects] =
+        create (import->context->handle, CL_MEM_READ_WRITE, &surface, import->n_objects, &status);
+    if (!import->objects[import->n_objects])
+      return gst_cl_check (
+          status ? status : CL_INVALID_VALUE, "clCreateFromVA_APIMediaSurfaceINTEL", error);
+  }
+  return TRUE;
+}
+
+/* Images are made anew for each frame: nobody says when a surface dies, and IDs are used again. */
+static gboolean
+open_surface (GstCLLoan *loan, GstCLFrame *frame, VASurfaceID surface, GError **why)
+{
+  const GstCLLayout *layout = &frame->layout;
+  const GstVideoInfo *info = &frame->info;
+
+  if (layout->n_planes != 2 || !layout->sub_y[1] || layout->channel[1] != 0)
+    return gst_cl_cannot_share (why, "VA sharing has " FORMATS ", but not %s", info->finfo->name);
+
+  /* Odd keys never meet the addresses that the other kinds use. */
+  loan->imports[0] = gst_cl_import_acquire (
+      frame->context, 2 * (gsize) surface + 1, NULL, import_surface, &surface, why);
+  if (!loan->imports[0])
+    return FALSE;
+
+  frame->images = TRUE;
+  frame->x = loan->placement.x;
+  frame->y = loan->placement.y;
+  for (guint p = 0; p < 2; p++) {
+    cl_mem image = loan->imports[0]->objects[p];
+    size_t width, height, needed_width = gst_cl_layout_width (layout, p, info->width),
+                          needed_height = gst_cl_layout_height (layout, p, info->height);
+
+    if (!GST_CL_CALL (why, clGetImageInfo, image, CL_IMAGE_WIDTH, sizeof width, &width, NULL) ||
+        !GST_CL_CALL (why, clGetImageInfo, image, CL_IMAGE_HEIGHT, sizeof height, &height, NULL))
+      return FALSE;
+    /* Intel's driver rounds the chroma of an odd size down. */
+    if (width < needed_width + (frame->x >> p) || height < needed_height + (frame->y >> p))
+      return gst_cl_cannot_share (
+          why, "the driver gives only %zu×%zu of plane %u", width, height, p);
+    frame->has_margins |= width != needed_width || height != needed_height;
+    gst_cl_loan_set_plane (frame, p, image, 0);
+  }
+  return TRUE;
+}
+
+static gboolean
+va_holds (GstBuffer *buffer)
+{
+  return gst_buffer_n_memory (buffer) > 0 && gst_va_buffer_get_surface (buffer) != VA_INVALID_ID;
+}
+
+static gboolean
+va_can_share (GstCLContext *context, const GstCLNeighbour *neighbour, GError **why)
+{
+  return check_display (
+      context, neighbour->va_display ? neighbour->va_display : context->va_owner, why);
+}
+
+static gboolean
+va_open (GstCLLoan *loan, GstCLFrame *frame, GError **why)
+{
+  return check_display (frame->context, gst_va_buffer_peek_display (frame->buffer), why) &&
+      open_surface (loan, frame, gst_va_buffer_get_surface (frame->buffer), why);
+}
+
+/* Takes @allocator. */
+static GstBufferPool *
+pool_new (GstAllocator *allocator, GstCaps *caps)
+{
+  GstBufferPool *pool = gst_va_pool_new ();
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+
+  gst_buffer_pool_config_set_allocator (config, allocator, NULL);
+  gst_buffer_pool_config_set_va_allocation_params (
+      config, VA_SURFACE_ATTRIB_USAGE_HINT_GENERIC, GST_VA_FEATURE_AUTO);
+  gst_object_unref (allocator);
+  return gst_cl_pool_configured (pool, config, caps);
+}
+
+GstBufferPool *
+gst_cl_va_dma_buf_pool_new (const GstCLNeighbour *neighbour, GstCaps *caps)
+{
+  return neighbour->va_display
+      ? pool_new (gst_va_dmabuf_allocator_new (GST_VA_DISPLAY (neighbour->va_display)), caps)
+      : NULL;
+}
+
+static GstBufferPool *
+va_make_pool (GstCLNeighbour *neighbour, GstBufferPool *proposed, GstCaps *caps)
+{
+  GstVideoInfo info;
+
+  if (proposed && GST_IS_VA_POOL (proposed))
+    return gst_cl_pool_configured (gst_object_ref (proposed), NULL, caps);
+  if (!neighbour->va_display || !gst_video_info_from_caps (&info, caps))
+    return NULL;
+
+  GArray *formats = g_array_new (FALSE, FALSE, sizeof (GstVideoFormat));
+  g_array_append_val (formats, info.finfo->format);
+  return pool_new (gst_va_allocator_new (GST_VA_DISPLAY (neighbour->va_display), formats), caps);
+}
+
+const GstCLInterop gst_cl_va_interop = { "va", "memory:VAMemory", FORMATS, va_holds, va_can_share,
+  va_open, va_make_pool };
+
+/* gstreamer-vaapi has no public library, so all of this goes by names. */
+
+static gboolean
+vaapi_holds (GstBuffer *buffer)
+{
+  return gst_buffer_n_memory (buffer) == 1 &&
+      gst_memory_is_type (gst_buffer_peek_memory (buffer, 0), "GstVaapiVideoMemory");
+}
+
+static gboolean
+vaapi_can_share (GstCLContext *context, const GstCLNeighbour *neighbour, GError **why)
+{
+  return check_display (context, neighbour->vaapi_display, why);
+}
+
+static gboolean
+vaapi_open (GstCLLoan *loan, GstCLFrame *frame, GError **why)
+{
+  GstMemory *memory = gst_buffer_peek_memory (frame->buffer, 0);
+  GstMapInfo map;
+
+  if (!vaapi_can_share (frame->context, loan->neighbour, why))
+    return FALSE;
+  if (!gst_memory_map (memory, &map, VAAPI_MAP_SURFACE))
+    return gst_cl_cannot_share (why, "gstreamer-vaapi does not give the surface");
+
+  /* While another thread has the pixels mapped, the map gives those. Unlike them, the field that
+   * holds the ID is not aligned. */
+  gboolean is_id = (gsize) map.data % 16 != 0;
+  VASurfaceID surface = *(const VASurfaceID *) map.data;
+
+  gst_memory_unmap (memory, &map);
+  return is_id ? open_surface (loan, frame, surface, why)
+               : gst_cl_cannot_share (why, "another element has the surface mapped");
+}
+
+/* A consumer takes only buffers of this one kind of pool, and vaapipostproc proposes none. */
+static GstBufferPool *
+vaapi_make_pool (GstCLNeighbour *neighbour, GstBufferPool *proposed, GstCaps *caps)
+{
+  GType type = g_type_from_name ("GstVaapiVideoBufferPool");
+  GstBufferPool *pool = NULL;
+
+  if (proposed && G_OBJECT_TYPE (proposed) == type)
+    pool = gst_object_ref (proposed);
+  else if (type && neighbour->vaapi_display)
+    pool = gst_object_ref_sink (g_object_new (type, "display", neighbour->vaapi_display, NULL));
+  else
+    return NULL;
+
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+  gst_buffer_pool_config_add_option (config, "GstBufferPoolOptionVaapiVideoMeta");
+  return gst_cl_pool_configured (pool, config, caps);
+}
+
+/* A buffer from the pool has no surface yet. A map with no flags attaches one and copies nothing,
+ * and its scratch image is only unmapped for a reader. */
+static gboolean
+vaapi_ready_output (GstBuffer *buffer)
+{
+  GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  GstMapInfo map = { 0 };
+  gpointer data;
+  gint stride;
+
+  if (!meta || !gst_video_meta_map (meta, 0, &map, &data, &stride, 0))
+    return FALSE;
+  map.flags = GST_MAP_READ;
+  return gst_video_meta_unmap (meta, 0, &map);
+}
+
+const GstCLInterop gst_cl_vaapi_interop = { "va", "memory:VASurface", FORMATS, vaapi_holds,
+  vaapi_can_share, vaapi_open, vaapi_make_pool, .ready_output = vaapi_ready_output };

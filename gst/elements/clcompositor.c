@@ -1,0 +1,320 @@
+/* clcompositor: compositor, on the device.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "compositorpad.h"
+#include "gst/cl/children.h"
+#include "gst/cl/fixate.h"
+#include "gst/ops/compose.h"
+
+GST_CL_DEFINE_ENUM (background, "GstCLCompositorBackground",
+    { GST_CL_BACKGROUND_CHECKER, "Grey squares", "checker" },
+    { GST_CL_BACKGROUND_BLACK, "Black", "black" }, { GST_CL_BACKGROUND_WHITE, "White", "white" },
+    { GST_CL_BACKGROUND_TRANSPARENT, "Transparent, where the output has alpha", "transparent" })
+
+G_DECLARE_FINAL_TYPE (GstCLCompositor, gst_cl_compositor, GST, CL_COMPOSITOR, GstVideoAggregator)
+
+struct _GstCLCompositor {
+  GstVideoAggregator parent;
+  struct {
+    GstCLBackground background;
+    gboolean zero_is_unscaled, ignores_inactive_pads;
+  } settings, current;
+  GstCLBridge *bridge;
+  GstCLFrame *scratch;
+  GstBuffer *output;
+};
+
+G_DEFINE_TYPE_WITH_CODE (GstCLCompositor, gst_cl_compositor, GST_TYPE_VIDEO_AGGREGATOR,
+    G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, gst_cl_children_init))
+REGISTER_ELEMENT (clcompositor, gst_cl_compositor)
+
+#define SELF GstCLCompositor
+#define PARENT_CLASS GST_AGGREGATOR_CLASS (gst_cl_compositor_parent_class)
+#define BRIDGE(object) (GST_CL_COMPOSITOR (object)->bridge)
+
+/* In the order of zorder. */
+static GPtrArray *
+list_pads (gpointer self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (GST_OBJECT_GET_LOCK (self));
+  GPtrArray *pads = g_ptr_array_new_with_free_func (gst_object_unref);
+
+  for (const GList *item = GST_ELEMENT (self)->sinkpads; item; item = item->next)
+    g_ptr_array_add (pads, gst_object_ref (item->data));
+  return pads;
+}
+
+static GstCaps *
+update_caps (GstVideoAggregator *aggregator, GstCaps *caps)
+{
+  return gst_caps_ref (caps);
+}
+
+/* The format and colour of the lowest input, the rate of the fastest, and room for all. */
+static GstCaps *
+fixate_src_caps (GstAggregator *aggregator, GstCaps *candidates)
+{
+  GstCLCompositor *self = GST_CL_COMPOSITOR (aggregator);
+  g_autoptr (GPtrArray) pads = list_pads (self);
+  gint64 width = 0, height = 0;
+  gint fps_n = 0, fps_d = 1;
+  const gchar *memory = NULL;
+  GstVideoInfo lowest;
+
+  SNAPSHOT (self);
+  gst_video_info_set_format (&lowest, GST_VIDEO_FORMAT_NV12, 320, 240);
+  for (guint i = pads->len; i-- > 0;) {
+    g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pads->pdata[i]);
+    GstVideoRectangle box;
+
+    if (!caps || !gst_cl_video_info_from_caps (&lowest, caps))
+      continue;
+    memory = gst_cl_caps_get_memory (caps);
+    gst_cl_compositor_pad_get_layer (pads->pdata[i], 1, self->current.zero_is_unscaled, &box);
+    width = MAX (width, (gint64) box.x + box.w);
+    height = MAX (height, (gint64) box.y + box.h);
+    if (gst_util_fraction_compare (lowest.fps_n, lowest.fps_d, fps_n, fps_d) > 0)
+      fps_n = lowest.fps_n, fps_d = lowest.fps_d;
+  }
+
+  g_autoptr (GstCaps) plain =
+      gst_cl_port_choose_memory (self->bridge->src, memory, candidates, &memory);
+  gboolean needs_alpha = self->current.background == GST_CL_BACKGROUND_TRANSPARENT &&
+      !GST_VIDEO_INFO_HAS_ALPHA (&lowest);
+
+  gst_caps_unref (candidates);
+  gst_cl_fixate_format (plain,
+      !needs_alpha
+          ? lowest.finfo
+          : gst_video_format_get_info (
+                GST_VIDEO_INFO_IS_RGB (&lowest) ? GST_VIDEO_FORMAT_BGRA : GST_VIDEO_FORMAT_AYUV));
+  gst_cl_fixate_new (gst_caps_get_structure (plain, 0),
+      width > 0 ? MIN (width, GST_CL_MAX_SIZE) : lowest.width,
+      height > 0 ? MIN (height, GST_CL_MAX_SIZE) : lowest.height, fps_n ? fps_n : 25, fps_d);
+  gst_cl_fixate_colour (gst_caps_get_structure (plain, 0), &lowest);
+  plain = gst_caps_fixate (plain);
+  return gst_cl_caps_in_memory (plain, memory);
+}
+
+static gboolean
+negotiated_src_caps (GstAggregator *aggregator, GstCaps *caps)
+{
+  return gst_cl_port_set_caps (BRIDGE (aggregator)->src, caps) &&
+      PARENT_CLASS->negotiated_src_caps (aggregator, caps);
+}
+
+static gboolean
+decide_allocation (GstAggregator *aggregator, GstQuery *query)
+{
+  return gst_cl_port_decide_allocation (BRIDGE (aggregator)->src, query);
+}
+
+static gboolean
+sink_query (GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
+{
+  GstCLBridge *bridge = BRIDGE (aggregator);
+
+  switch (GST_QUERY_TYPE (query)) {
+    /* The parent class would pass on the limits of the output. */
+    case GST_QUERY_CAPS:
+    case GST_QUERY_ACCEPT_CAPS:
+      return gst_pad_query_default (GST_PAD (pad), GST_OBJECT (aggregator), query);
+    case GST_QUERY_ALLOCATION:
+      return gst_cl_bridge_ensure_context (bridge) &&
+          gst_cl_port_propose_allocation (
+              gst_cl_compositor_pad_get_port (GST_CL_COMPOSITOR_PAD (pad), bridge), query);
+    case GST_QUERY_DRAIN:
+      gst_cl_compositor_pad_close (GST_CL_COMPOSITOR_PAD (pad), TRUE, NULL);
+      return TRUE;
+    default:
+      return gst_cl_bridge_answer_context_query (bridge, query) ||
+          PARENT_CLASS->sink_query (aggregator, pad, query);
+  }
+}
+
+static gboolean
+src_query (GstAggregator *aggregator, GstQuery *query)
+{
+  return gst_cl_bridge_answer_context_query (BRIDGE (aggregator), query) ||
+      PARENT_CLASS->src_query (aggregator, query);
+}
+
+static gboolean
+add_layer (GstCLCompositor *self, gpointer pad, GArray *layers, GError **error)
+{
+  const GstVideoInfo *out = &self->bridge->src->info;
+  g_autoptr (GstSample) sample = gst_aggregator_peek_next_sample (GST_AGGREGATOR (self), pad);
+  GstVideoRectangle box;
+  GstCLLayer layer = gst_cl_compositor_pad_get_layer (
+      pad, (gdouble) out->par_n / out->par_d, self->current.zero_is_unscaled, &box);
+
+  if (!sample || gst_aggregator_pad_is_inactive (pad) ||
+      (layer.alpha == 0 && layer.operator!= GST_CL_OPERATOR_SOURCE) ||
+      gst_cl_clip_rectangle (layer.place, out).w == 0 ||
+      (gst_buffer_get_size (gst_sample_get_buffer (sample)) == 0 &&
+          GST_BUFFER_FLAG_IS_SET (gst_sample_get_buffer (sample), GST_BUFFER_FLAG_GAP)))
+    return TRUE;
+  layer.frame = gst_cl_compositor_pad_open (pad, self->bridge, sample, error);
+  g_array_append_val (layers, layer);
+  return layer.frame != NULL;
+}
+
+static gboolean
+draw (gpointer data, const GstCLFrame *unused, const GstCLFrame *out, GError **error)
+{
+  GstCLCompositor *self = data;
+  g_autoptr (GPtrArray) pads = list_pads (self);
+  g_autoptr (GArray) layers = g_array_new (FALSE, FALSE, sizeof (GstCLLayer));
+  gboolean ok = TRUE;
+
+  SNAPSHOT (self);
+  for (guint i = 0; ok && i < pads->len; i++)
+    ok = add_layer (self, pads->pdata[i], layers, error);
+  ok = ok && gst_cl_compose (out, self->current.background, layers, &self->scratch, error);
+  for (guint i = 0; i < pads->len; i++)
+    ok &= gst_cl_compositor_pad_close (pads->pdata[i], FALSE, ok ? error : NULL);
+  return ok;
+}
+
+/* The parent class wants a buffer before the frame is drawn. It gets an empty one to write the
+ * times on, which finish_buffer () exchanges for the frame. */
+static GstFlowReturn
+create_output_buffer (GstVideoAggregator *aggregator, GstBuffer **buffer)
+{
+  *buffer = gst_buffer_new ();
+  return GST_FLOW_OK;
+}
+
+static GstFlowReturn
+aggregate_frames (GstVideoAggregator *aggregator, GstBuffer *times)
+{
+  GstCLCompositor *self = GST_CL_COMPOSITOR (aggregator);
+
+  return gst_cl_render (self->bridge, NULL, GST_CL_WORK_NEW_FRAME, draw, self, &self->output);
+}
+
+static GstFlowReturn
+finish_buffer (GstAggregator *aggregator, GstBuffer *times)
+{
+  GstBuffer *output = g_steal_pointer (&GST_CL_COMPOSITOR (aggregator)->output);
+
+  if (output)
+    gst_buffer_copy_into (output, times, GST_BUFFER_COPY_METADATA, 0, -1);
+  gst_buffer_unref (times);
+  return output ? PARENT_CLASS->finish_buffer (aggregator, output) : GST_FLOW_ERROR;
+}
+
+static gboolean
+start (GstAggregator *aggregator)
+{
+  return gst_cl_bridge_start (BRIDGE (aggregator)) && PARENT_CLASS->start (aggregator);
+}
+
+static gboolean
+stop (GstAggregator *aggregator)
+{
+  GstCLCompositor *self = GST_CL_COMPOSITOR (aggregator);
+  g_autoptr (GPtrArray) pads = list_pads (self);
+
+  for (guint i = 0; i < pads->len; i++) {
+    gst_cl_compositor_pad_close (pads->pdata[i], TRUE, NULL);
+    gst_cl_port_reset (gst_cl_compositor_pad_get_port (pads->pdata[i], self->bridge));
+  }
+  g_clear_pointer (&self->scratch, gst_cl_frame_free);
+  gst_clear_buffer (&self->output);
+  gst_cl_bridge_stop (self->bridge);
+  return PARENT_CLASS->stop (aggregator);
+}
+
+static GstPad *
+request_new_pad (
+    GstElement *element, GstPadTemplate *template, const gchar *name, const GstCaps *caps)
+{
+  GstPad *pad = GST_ELEMENT_CLASS (PARENT_CLASS)->request_new_pad (element, template, name, caps);
+
+  if (pad)
+    gst_child_proxy_child_added (GST_CHILD_PROXY (element), G_OBJECT (pad), GST_PAD_NAME (pad));
+  return pad;
+}
+
+static void
+release_pad (GstElement *element, GstPad *pad)
+{
+  gst_child_proxy_child_removed (GST_CHILD_PROXY (element), G_OBJECT (pad), GST_PAD_NAME (pad));
+  GST_ELEMENT_CLASS (PARENT_CLASS)->release_pad (element, pad);
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
+    gst_cl_bridge_set_property (BRIDGE (object), id, value);
+  else
+    gst_cl_set_field (object, id, value, spec);
+  if (id == FIELD_ID (settings.ignores_inactive_pads))
+    gst_aggregator_set_ignore_inactive_pads (GST_AGGREGATOR (object), g_value_get_boolean (value));
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
+    gst_cl_bridge_get_property (BRIDGE (object), id, value);
+  else
+    gst_cl_get_field (object, id, value, spec);
+}
+
+static void
+finalize (GObject *object)
+{
+  gst_cl_bridge_free (BRIDGE (object));
+  G_OBJECT_CLASS (PARENT_CLASS)->finalize (object);
+}
+
+static void
+gst_cl_compositor_class_init (GstCLCompositorClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstAggregatorClass *aggregator_class = GST_AGGREGATOR_CLASS (klass);
+  GstVideoAggregatorClass *video_class = GST_VIDEO_AGGREGATOR_CLASS (klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  gst_cl_bridge_install_properties (object_class);
+  CHOICE (settings.background, "background", "What lies below all pictures", background_get_type (),
+      GST_CL_BACKGROUND_CHECKER);
+  SWITCH (settings.zero_is_unscaled, "zero-size-is-unscaled",
+      "A width or height of 0 keeps the picture's own, and does not hide it", TRUE);
+  SWITCH (settings.ignores_inactive_pads, "ignore-inactive-pads",
+      "When live, do not wait for pads that have never had a frame", FALSE);
+  DESCRIBE (klass, "compositor", "Filter/Editor/Compositor",
+      "Composes several streams into one, as compositor does");
+  gst_cl_element_class_add_pad (element_class, "sink_%u", GST_PAD_SINK, GST_PAD_REQUEST,
+      GST_CL_FORMATS_ALL, gst_cl_compositor_pad_get_type ());
+  gst_cl_element_class_add_pad (element_class, "src", GST_PAD_SRC, GST_PAD_ALWAYS,
+      GST_CL_FORMATS_ALL, GST_TYPE_AGGREGATOR_PAD);
+
+  element_class->request_new_pad = request_new_pad;
+  element_class->release_pad = release_pad;
+  aggregator_class->fixate_src_caps = fixate_src_caps;
+  aggregator_class->negotiated_src_caps = negotiated_src_caps;
+  aggregator_class->decide_allocation = decide_allocation;
+  aggregator_class->sink_query = sink_query;
+  aggregator_class->src_query = src_query;
+  aggregator_class->finish_buffer = finish_buffer;
+  aggregator_class->start = start;
+  aggregator_class->stop = stop;
+  video_class->update_caps = update_caps;
+  video_class->create_output_buffer = create_output_buffer;
+  video_class->aggregate_frames = aggregate_frames;
+}
+
+static void
+gst_cl_compositor_init (GstCLCompositor *self)
+{
+  self->bridge = gst_cl_bridge_new (GST_ELEMENT (self), NULL, GST_AGGREGATOR_SRC_PAD (self));
+  gst_cl_bridge_drain_before_eos (self->bridge);
+}

@@ -1,0 +1,212 @@
+/* clprogramsrc: makes video with a user's kernel.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include <gst/base/gstpushsrc.h>
+
+#include "element.h"
+#include "gst/cl/fixate.h"
+#include "userprogram.h"
+
+G_DECLARE_FINAL_TYPE (GstCLProgramSrc, gst_cl_program_src, GST, CL_PROGRAM_SRC, GstPushSrc)
+
+struct _GstCLProgramSrc {
+  GstPushSrc parent;
+  GstCLBridge *bridge;
+  GstCLUserProgram program;
+  gboolean is_live;
+  GstClockTime position, timestamp; /* of the next frame, and of the one in hand */
+};
+
+DEFINE_ELEMENT (clprogramsrc, GstCLProgramSrc, gst_cl_program_src, GST_TYPE_PUSH_SRC)
+#define SELF GstCLProgramSrc
+#define PARENT_CLASS GST_BASE_SRC_CLASS (gst_cl_program_src_parent_class)
+#define BRIDGE(object) (GST_CL_PROGRAM_SRC (object)->bridge)
+
+static GstCaps *
+fixate (GstBaseSrc *source, GstCaps *candidates)
+{
+  const gchar *memory;
+  g_autoptr (GstCaps) plain =
+      gst_cl_port_choose_memory (BRIDGE (source)->src, NULL, candidates, &memory);
+
+  gst_caps_unref (candidates);
+  gst_cl_fixate_format (plain, gst_video_format_get_info (GST_VIDEO_FORMAT_RGBA));
+  gst_cl_fixate_new (gst_caps_get_structure (plain, 0), 320, 240, 30, 1);
+  plain = gst_caps_fixate (plain);
+  return gst_cl_caps_in_memory (plain, memory);
+}
+
+static gboolean
+set_caps (GstBaseSrc *source, GstCaps *caps)
+{
+  return gst_cl_port_set_caps (BRIDGE (source)->src, caps);
+}
+
+static gboolean
+decide_allocation (GstBaseSrc *source, GstQuery *query)
+{
+  return gst_cl_port_decide_allocation (BRIDGE (source)->src, query);
+}
+
+static GstClockTime
+time_of_frame (const GstVideoInfo *info, guint64 number)
+{
+  return info->fps_n > 0 ? gst_util_uint64_scale (number, info->fps_d * GST_SECOND, info->fps_n)
+                         : GST_CLOCK_TIME_NONE;
+}
+
+static gboolean
+query (GstBaseSrc *source, GstQuery *query)
+{
+  GstCLBridge *bridge = BRIDGE (source);
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_LATENCY)
+    return gst_cl_bridge_answer_context_query (bridge, query) ||
+        PARENT_CLASS->query (source, query);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&bridge->lock);
+  gst_query_set_latency (query, gst_base_src_is_live (source),
+      bridge->src->info.fps_n > 0 ? time_of_frame (&bridge->src->info, 1) : 0, GST_CLOCK_TIME_NONE);
+  return TRUE;
+}
+
+static gboolean
+is_seekable (GstBaseSrc *source)
+{
+  return !gst_base_src_is_live (source);
+}
+
+static gboolean
+do_seek (GstBaseSrc *source, GstSegment *segment)
+{
+  if (segment->rate < 0)
+    return FALSE;
+  segment->time = segment->start;
+  GST_CL_PROGRAM_SRC (source)->position = segment->position;
+  return TRUE;
+}
+
+static void
+get_times (GstBaseSrc *source, GstBuffer *buffer, GstClockTime *start, GstClockTime *end)
+{
+  *start = gst_base_src_is_live (source) ? GST_BUFFER_PTS (buffer) : GST_CLOCK_TIME_NONE;
+  *end = GST_CLOCK_TIME_NONE;
+}
+
+static gboolean
+draw (gpointer data, const GstCLFrame *unused, const GstCLFrame *out, GError **error)
+{
+  GstCLProgramSrc *self = data;
+
+  return gst_cl_user_program_run (&self->program, self, (GstCLUserCall){ out },
+      &GST_BASE_SRC (self)->segment, self->timestamp, error);
+}
+
+/* `index` is the frame's number, so that a seek gives the picture that playing would have. At the
+ * rate 0/1 there is one picture. */
+static GstFlowReturn
+create (GstPushSrc *source, GstBuffer **output)
+{
+  GstCLProgramSrc *self = GST_CL_PROGRAM_SRC (source);
+  const GstVideoInfo *info = &self->bridge->src->info;
+
+  if (!GST_CLOCK_TIME_IS_VALID (self->position))
+    return GST_FLOW_EOS;
+
+  guint64 number =
+      gst_util_uint64_scale (self->position + 1, info->fps_n, info->fps_d * GST_SECOND);
+  self->timestamp = info->fps_n > 0 ? time_of_frame (info, number) : self->position;
+  self->position = time_of_frame (info, number + 1);
+  self->program.index = number;
+  gst_object_sync_values (GST_OBJECT (self), self->timestamp);
+
+  GstFlowReturn flow =
+      gst_cl_render (self->bridge, NULL, GST_CL_WORK_NEW_FRAME, draw, self, output);
+  if (flow == GST_FLOW_OK) {
+    GST_BUFFER_PTS (*output) = self->timestamp;
+    GST_BUFFER_DURATION (*output) =
+        info->fps_n > 0 ? self->position - self->timestamp : GST_CLOCK_TIME_NONE;
+    GST_BUFFER_OFFSET (*output) = number;
+    GST_BUFFER_OFFSET_END (*output) = number + 1;
+  }
+  return flow;
+}
+
+static gboolean
+start (GstBaseSrc *source)
+{
+  GST_CL_PROGRAM_SRC (source)->position = 0;
+  return gst_cl_bridge_start (BRIDGE (source));
+}
+
+static gboolean
+stop (GstBaseSrc *source)
+{
+  gst_cl_user_program_stop (&GST_CL_PROGRAM_SRC (source)->program);
+  gst_cl_bridge_stop (BRIDGE (source));
+  return TRUE;
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  gst_cl_user_program_set_any (
+      &GST_CL_PROGRAM_SRC (object)->program, BRIDGE (object), id, value, spec);
+  if (id == FIELD_ID (is_live))
+    gst_base_src_set_live (GST_BASE_SRC (object), g_value_get_boolean (value));
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  gst_cl_user_program_get_any (
+      &GST_CL_PROGRAM_SRC (object)->program, BRIDGE (object), id, value, spec);
+}
+
+static void
+finalize (GObject *object)
+{
+  gst_cl_user_program_finalize (&GST_CL_PROGRAM_SRC (object)->program);
+  gst_cl_bridge_free (BRIDGE (object));
+  G_OBJECT_CLASS (PARENT_CLASS)->finalize (object);
+}
+
+static void
+gst_cl_program_src_class_init (GstCLProgramSrcClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstBaseSrcClass *source_class = GST_BASE_SRC_CLASS (klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  gst_cl_bridge_install_properties (object_class);
+  gst_cl_user_program_install (object_class);
+  FIELD (is_live,
+      g_param_spec_boolean ("is-live", "is-live", "Make frames as the clock goes", FALSE,
+          G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+  DESCRIBE (klass, "program source", "Source", "Makes video with your OpenCL kernel");
+  gst_cl_element_class_add_pad (GST_ELEMENT_CLASS (klass), "src", GST_PAD_SRC, GST_PAD_ALWAYS,
+      GST_CL_FORMATS_ALL, GST_TYPE_PAD);
+
+  source_class->fixate = fixate;
+  source_class->set_caps = set_caps;
+  source_class->decide_allocation = decide_allocation;
+  source_class->query = query;
+  source_class->is_seekable = is_seekable;
+  source_class->do_seek = do_seek;
+  source_class->get_times = get_times;
+  source_class->start = start;
+  source_class->stop = stop;
+  GST_PUSH_SRC_CLASS (klass)->create = create;
+}
+
+static void
+gst_cl_program_src_init (GstCLProgramSrc *self)
+{
+  self->bridge = gst_cl_bridge_new (GST_ELEMENT (self), NULL, GST_BASE_SRC_PAD (self));
+  self->bridge->uses_images = TRUE;
+  gst_cl_bridge_drain_before_eos (self->bridge);
+  gst_base_src_set_format (GST_BASE_SRC (self), GST_FORMAT_TIME);
+}

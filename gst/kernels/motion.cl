@@ -1,0 +1,196 @@
+/* Finds how the picture has turned, zoomed and moved from one frame to the next.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+/* Each frame comes from reduce.cl as a small grey picture, followed in the same buffer by one a
+ * quarter as large. Blocks on a grid are matched in both, and the motion that most of them agree on
+ * wins. */
+#define GROUP 64
+#define COARSE 4
+#define COARSE_SIDE 8
+#define COARSE_REACH 9
+#define FINE_SIDE 24
+#define FINE_REACH 4
+
+INLINE float
+grey_at (global const float *picture, int2 size, int2 at)
+{
+  at = clamp (at, 0, size - 1);
+  return picture[at.y * size.x + at.x];
+}
+
+INLINE int2
+coarse_size (int2 size)
+{
+  return (size + COARSE - 1) / COARSE;
+}
+
+kernel void
+reduce_further (global float *small, int2 size)
+{
+  const int2 at = (int2) (get_global_id (0), get_global_id (1)), coarse = coarse_size (size);
+  float sum = 0.0f;
+
+  if (at.x >= coarse.x || at.y >= coarse.y)
+    return;
+  FOR_EACH (i, COARSE * COARSE)
+    sum += grey_at (small, size, COARSE * at + (int2) (i % COARSE, i / COARSE));
+  small[size.x * size.y + at.y * coarse.x + at.x] = sum / (COARSE * COARSE);
+}
+
+/* The group fills @costs with the variance of the difference, which a change of exposure leaves
+ * alone, at each shift within @reach of @guess, and returns the index of the least. */
+INLINE int
+search (local float *costs, global const float *before, global const float *after, int2 size,
+    int2 centre, int side, int2 guess, int reach)
+{
+  const int span = 2 * reach + 1;
+  int best = reach * span + reach;
+
+  barrier (CLK_LOCAL_MEM_FENCE);
+  for (int i = get_local_id (0); i < span * span; i += GROUP) {
+    const int2 corner = centre - side / 2, shift = guess + (int2) (i % span, i / span) - reach;
+    float sum = 0.0f, squares = 0.0f;
+
+    for (int y = 0; y < side; y++)
+      for (int x = 0; x < side; x++) {
+        float difference = grey_at (after, size, corner + shift + (int2) (x, y)) -
+            grey_at (before, size, corner + (int2) (x, y));
+
+        sum += difference;
+        squares += difference * difference;
+      }
+    costs[i] = (squares - sum * sum / (side * side)) / (side * side);
+  }
+  barrier (CLK_LOCAL_MEM_FENCE);
+  for (int i = 0; i < span * span; i++)
+    best = costs[i] < costs[best] ? i : best;
+  return best;
+}
+
+/* A group for each block. A match is where the block was and where it is, from the picture's
+ * middle, or NAN if it is flat, a bare edge, or not found. */
+kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
+match (global float4 *matches, global const float *before, global const float *after, int2 size)
+{
+  local float costs[(2 * COARSE_REACH + 1) * (2 * COARSE_REACH + 1)];
+  const int2 cell = (int2) (get_group_id (0), get_group_id (1)),
+             grid = (int2) (get_num_groups (0), get_num_groups (1));
+  const int2 centre = size * (cell + 1) / (grid + 1);
+  const int skip = size.x * size.y, wide = 2 * COARSE_REACH + 1, span = 2 * FINE_REACH + 1;
+  const int rough = search (costs, before + skip, after + skip, coarse_size (size), centre / COARSE,
+      COARSE_SIDE, 0, COARSE_REACH);
+  const int2 guess = COARSE * ((int2) (rough % wide, rough / wide) - COARSE_REACH);
+  const int best = search (costs, before, after, size, centre, FINE_SIDE, guess, FINE_REACH);
+  const int2 step = (int2) (best % span, best / span) - FINE_REACH;
+  float4 found = NAN;
+
+  if (get_local_id (0) != 0)
+    return;
+  if (max (abs (step.x), abs (step.y)) < FINE_REACH) {
+    /* The lowest point of the paraboloid through the costs about the least. */
+    local const float *c = costs + best;
+    float2 slope = 0.5f * (float2) (c[1] - c[-1], c[span] - c[-span]);
+    float xx = c[1] + c[-1] - 2 * c[0], yy = c[span] + c[-span] - 2 * c[0];
+    float xy = 0.25f * (c[span + 1] - c[span - 1] - c[1 - span] + c[-1 - span]),
+          determinant = xx * yy - xy * xy;
+    float2 from = convert_float2 (centre) - 0.5f * convert_float2 (size);
+
+    if (determinant > 0.02f * (xx + yy) * (xx + yy) && xx + yy > 1e-6f + 0.05f * c[0])
+      found = (float4) (from,
+          from + convert_float2 (guess + step) -
+              (float2) (yy * slope.x - xy * slope.y, xx * slope.y - xy * slope.x) / determinant);
+  }
+  matches[cell.y * grid.x + cell.x] = found;
+}
+
+/* Points are complex numbers, and a motion (a, b) takes z to az + b. */
+INLINE float2
+multiply (float2 a, float2 b)
+{
+  return (float2) (a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+
+#define CONJUGATE(z) ((float2) ((z).x, -(z).y))
+#define TOLERANCE 0.75f
+
+/* From 1 for a match that the motion explains exactly, to 0 for one that is TOLERANCE off, or NAN.
+ */
+INLINE float
+agreement (float4 motion, float4 match)
+{
+  float2 miss = multiply (motion.xy, match.xy) + motion.zw - match.zw;
+
+  return isnan (match.x) ? 0.0f : max (1.0f - dot (miss, miss) / (TOLERANCE * TOLERANCE), 0.0f);
+}
+
+INLINE float4
+refine (float4 motion, global const float4 *matches, int count)
+{
+  float4 mean = 0.0f;
+  float2 product = 0.0f;
+  float total = 1e-9f, squares = 0.0f;
+
+  for (int i = 0; i < count; i++) {
+    float weight = agreement (motion, matches[i]);
+
+    if (weight > 0.0f) {
+      total += weight;
+      mean += weight * matches[i];
+      product += weight * multiply (matches[i].zw, CONJUGATE (matches[i].xy));
+      squares += weight * dot (matches[i].xy, matches[i].xy);
+    }
+  }
+  mean /= total;
+
+  float2 a = (product / total - multiply (mean.zw, CONJUGATE (mean.xy))) /
+      max (squares / total - dot (mean.xy, mean.xy), 1e-6f);
+  return (float4) (a, mean.zw - multiply (a, mean.xy));
+}
+
+/* One group. Each item tries the motions that some pairs of matches give. A subject tends to be in
+ * the middle, so the outer blocks count more. The result is the best motion, and then how many
+ * matches agree with it and how many there are. */
+kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
+fit (global float4 *result, global const float4 *matches, int count, int2 size)
+{
+  local float4 motions[GROUP];
+  local float scores[GROUP];
+  const int lane = get_local_id (0);
+  float4 best = (float4) (1.0f, 0.0f, 0.0f, 0.0f);
+  float highest = 0.0f;
+
+  for (uint trial = lane; trial < 4 * count; trial += GROUP) {
+    float4 p = matches[trial % count], q = matches[(trial * 2654435761u >> 16) % count];
+    float2 arm = q.xy - p.xy, a = multiply (q.zw - p.zw, CONJUGATE (arm)) / dot (arm, arm);
+    float4 motion = (float4) (a, p.zw - multiply (a, p.xy));
+    float score = 0.0f;
+
+    for (int i = 0; !isnan (a.x) && i < count; i++) {
+      float weight = agreement (motion, matches[i]);
+
+      score += weight > 0.0f
+          ? weight * (1.0f + 4.0f * length (matches[i].xy / convert_float2 (size)))
+          : 0.0f;
+    }
+    best = score > highest ? motion : best;
+    highest = max (highest, score);
+  }
+  motions[lane] = best;
+  scores[lane] = highest;
+  barrier (CLK_LOCAL_MEM_FENCE);
+  if (lane != 0)
+    return;
+
+  int winner = 0, n_agreeing = 0, n_found = 0;
+  for (int i = 1; i < GROUP; i++)
+    winner = scores[i] > scores[winner] ? i : winner;
+  best = refine (refine (motions[winner], matches, count), matches, count);
+  for (int i = 0; i < count; i++) {
+    n_agreeing += agreement (best, matches[i]) > 0.0f;
+    n_found += !isnan (matches[i].x);
+  }
+  result[0] = best;
+  result[1] = (float4) (n_agreeing, n_found, 0.0f, 0.0f);
+}

@@ -1,0 +1,28 @@
+/* Turns, zooms and moves a frame.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+
+/* With pixels as complex numbers from the middle, the output at z is the input at az + b. */
+kernel void
+warp (FRAME (out), FRAME (in), float2 a, float2 b)
+{
+  BEGIN_BLOCK (out, left, top);
+  const float2 middle = 0.5f * (float2) (WIDTH (in) - 1, HEIGHT (in) - 1);
+
+  FOR_EACH_PLANE (out, plane)
+    FOR_EACH_RUN (out, plane, row, column) {
+      const int x = RUN_X (out, plane, left, column), y = RUN_Y (out, plane, top, row);
+      const float2 step = (float2) (1 << SUB_X (out, plane), 1 << SUB_Y (out, plane));
+      const float2 site = 0.5f * (step - 1.0f) * convert_float2 (1 - COSITED (in)) - middle;
+      float4 texels[4];
+
+      FOR_EACH (i, 4) {
+        float2 z = (float2) (x + i, y) * step + site;
+
+        texels[i] = sample_plane (
+            in, plane, ((float2) (a.x * z.x - a.y * z.y, a.x * z.y + a.y * z.x) + b - site) / step);
+      }
+      store_run (out, plane, x, y, run_of (texels[0], texels[1], texels[2], texels[3]));
+    }
+}

@@ -1,0 +1,24 @@
+/* Measuring and undoing the motion of a whole frame. It needs only the public API.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "camerapath.h"
+#include "gst/cl/cl.h"
+
+/* All zeros are its start. */
+typedef struct {
+  cl_mem before, after, matches, result;
+  cl_int2 size; /* of the reduced pictures */
+} GstCLMotionFinder;
+
+/* Measures the step to @frame from the one that was given last, unless @is_first. It waits for the
+ * device. */
+gboolean gst_cl_find_motion (GstCLMotionFinder *finder, const GstCLFrame *frame, gboolean is_first,
+    GstCLStep *step, GError **error);
+void gst_cl_motion_finder_clear (GstCLMotionFinder *finder);
+
+/* The output at z is the input at @motion of z. */
+gboolean gst_cl_warp (
+    const GstCLFrame *out, const GstCLFrame *in, GstCLMotion motion, GError **error);
