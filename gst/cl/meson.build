@@ -14,7 +14,7 @@ endif
 
 # Its headers include NVIDIA's, but nothing of NVIDIA's is linked.
 gst_cuda_dep = dependency('gstreamer-cuda-1.0', version: '>= 1.24', required: get_option('cuda'))
-cuda_args = get_option('nvidia_headers') == '' ? [] : ['-isystem', get_option('cuda_headers')]
+cuda_args = get_option('nvidia_headers') == '' ? [] : ['-isystem', get_option('nvidia_headers')]
 if gst_cuda_dep.found() and cc.has_header('cudaGL.h', args: cuda_args, required: get_option('cuda'))
   gstcl_sources += files('interop/cuda.c')
   private_deps += gst_cuda_dep

@@ -300,7 +300,8 @@ src_query (GstAggregator *aggregator, GstQuery *query)
   return TRUE;
 }
 
-/* The parent class sends one seek to both inputs, but the second is `offset` behind. */
+/* The parent class sends one seek straight to the peers of both inputs, but the second is `offset`
+ * behind. */
 static GstPadProbeReturn
 shift_seek (GstPad *pad, GstPadProbeInfo *info, gpointer element)
 {
@@ -320,6 +321,20 @@ shift_seek (GstPad *pad, GstPadProbeInfo *info, gpointer element)
   gst_event_set_seqnum (info->data, gst_event_get_seqnum (event));
   gst_event_unref (event);
   return GST_PAD_PROBE_OK;
+}
+
+static gboolean
+src_event (GstAggregator *aggregator, GstEvent *event)
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (GST_PAD (GST_CL_XFADE (aggregator)->second.pad));
+  gulong probe = peer && GST_EVENT_TYPE (event) == GST_EVENT_SEEK
+      ? gst_pad_add_probe (peer, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM, shift_seek, aggregator, NULL)
+      : 0;
+  gboolean ok = PARENT_CLASS->src_event (aggregator, event);
+
+  if (probe)
+    gst_pad_remove_probe (peer, probe);
+  return ok;
 }
 
 static GstFlowReturn
@@ -417,6 +432,7 @@ gst_cl_xfade_class_init (GstCLXfadeClass *klass)
   aggregator_class->sink_event = sink_event;
   aggregator_class->sink_query = sink_query;
   aggregator_class->src_query = src_query;
+  aggregator_class->src_event = src_event;
   aggregator_class->flush = flush;
   aggregator_class->start = start;
   aggregator_class->stop = stop;

@@ -95,8 +95,12 @@ gst_cl_compositor_pad_open (
     return self->frame;
   g_clear_pointer (&self->frame, gst_cl_frame_free);
   gst_clear_buffer (&self->source);
-  if (gst_caps_replace (&self->caps, gst_sample_get_caps (sample)) &&
-      !gst_cl_port_set_caps (port, self->caps)) {
+  /* GstVideoAggregator forgets the caps when a frame has expired. */
+  g_autoptr (GstCaps) newest = gst_pad_get_current_caps (GST_PAD (self));
+  GstCaps *caps = gst_sample_get_caps (sample) ? gst_sample_get_caps (sample)
+      : self->caps                             ? self->caps
+                                               : newest;
+  if (!caps || (gst_caps_replace (&self->caps, caps) && !gst_cl_port_set_caps (port, caps))) {
     g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
         "The pad \"%s\" has no usable caps", GST_PAD_NAME (self));
     return NULL;

@@ -221,10 +221,11 @@ gst_cl_user_program_run (GstCLUserProgram *self, gpointer owner, GstCLUserCall c
   if (watch)
     look_at_file (self, owner, context);
 
-  GstClockTime time = segment->format == GST_FORMAT_TIME
-      ? gst_segment_to_stream_time (segment, GST_FORMAT_TIME, timestamp)
-      : timestamp;
-  call.time = GST_CLOCK_TIME_IS_VALID (time) ? (gdouble) time / GST_SECOND : 0;
+  guint64 time = 0;
+  gint sign = segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_stream_time_full (segment, GST_FORMAT_TIME, timestamp, &time)
+      : 0;
+  call.time = sign * (gdouble) time / GST_SECOND;
   call.index = self->index++;
   return gst_cl_user_images_run (&self->images, self->kernel, call, as_rgb, error);
 }

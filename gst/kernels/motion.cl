@@ -84,25 +84,26 @@ match (global float4 *matches, global const float *before, global const float *a
   const int2 guess = COARSE * ((int2) (rough % wide, rough / wide) - COARSE_REACH);
   const int best = search (costs, before, after, size, centre, FINE_SIDE, guess, FINE_REACH);
   const int2 step = (int2) (best % span, best / span) - FINE_REACH;
-  float4 found = NAN;
+  const bool is_inside = max (abs (step.x), abs (step.y)) < FINE_REACH;
 
-  if (get_local_id (0) != 0)
-    return;
-  if (max (abs (step.x), abs (step.y)) < FINE_REACH) {
-    /* The lowest point of the paraboloid through the costs about the least. */
-    local const float *c = costs + best;
-    float2 slope = 0.5f * (float2) (c[1] - c[-1], c[span] - c[-span]);
-    float xx = c[1] + c[-1] - 2 * c[0], yy = c[span] + c[-span] - 2 * c[0];
-    float xy = 0.25f * (c[span + 1] - c[span - 1] - c[1 - span] + c[-1 - span]),
-          determinant = xx * yy - xy * xy;
-    float2 from = convert_float2 (centre) - 0.5f * convert_float2 (size);
+  /* The lowest point of the paraboloid through the costs about the least. Its slope is the mean of
+   * the search each way, or a picture that stands still would seem to creep. */
+  local const float *c = costs + (is_inside ? best : span + 1);
+  const float least = c[0], xx = c[1] + c[-1] - 2 * c[0], yy = c[span] + c[-span] - 2 * c[0];
+  const float xy = 0.25f * (c[span + 1] - c[span - 1] - c[1 - span] + c[-1 - span]),
+              determinant = xx * yy - xy * xy;
+  const float2 from = convert_float2 (centre) - 0.5f * convert_float2 (size);
+  float2 slope = (float2) (c[1] - c[-1], c[span] - c[-span]);
 
-    if (determinant > 0.02f * (xx + yy) * (xx + yy) && xx + yy > 1e-6f + 0.05f * c[0])
-      found = (float4) (from,
-          from + convert_float2 (guess + step) -
-              (float2) (yy * slope.x - xy * slope.y, xx * slope.y - xy * slope.x) / determinant);
-  }
-  matches[cell.y * grid.x + cell.x] = found;
+  search (costs, after, before, size, centre + guess + step, FINE_SIDE, -guess - step, 1);
+  slope = 0.25f * (slope - (float2) (costs[5] - costs[3], costs[7] - costs[1]));
+
+  float2 rest = (float2) (yy * slope.x - xy * slope.y, xx * slope.y - xy * slope.x) / determinant;
+  bool is_sure =
+      is_inside && determinant > 0.02f * (xx + yy) * (xx + yy) && xx + yy > 1e-6f + 0.05f * least;
+  if (get_local_id (0) == 0)
+    matches[cell.y * grid.x + cell.x] =
+        is_sure ? (float4) (from, from + convert_float2 (guess + step) - rest) : (float4) NAN;
 }
 
 /* Points are complex numbers, and a motion (a, b) takes z to az + b. */

@@ -88,13 +88,14 @@ append_bytes (Loader *loader, const gchar *name, const gchar *bytes, gsize lengt
     return gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
         "A source may have at most 4 MiB, with includes at most %d deep", MAX_DEPTH);
 
-  g_autofree gchar *text = g_utf8_make_valid (bytes, length);
+  g_autofree gchar *valid = g_utf8_make_valid (bytes, length);
+  const gchar *text =
+      valid + (g_str_has_prefix (valid, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
   g_autofree gchar *path = g_canonicalize_filename (name, NULL);
 
   g_hash_table_add (loader->closed, g_strdup (path));
   loader->depth++;
-  gboolean ok = append_text (loader, name,
-      text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0), error);
+  gboolean ok = append_text (loader, name, text, error);
   loader->depth--;
   if (!g_regex_match_simple (ONCE_PATTERN, text, G_REGEX_MULTILINE, 0))
     g_hash_table_remove (loader->closed, path);

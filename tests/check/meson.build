@@ -1,56 +1,72 @@
-# One test program for each C file in elements/ and libs/. After adding a file, run
-# `meson setup --reconfigure build`. support/environment.h says how to run one by hand.
-
-sources = {}
-foreach folder : ['support', 'references', 'elements', 'libs']
-  listing = run_command('sh', '-c', 'ls "$0"/*.c', folder, check: false)
-  sources += {folder: listing.stdout().split()}
-endforeach
+# One test program for each C file in elements/, libs/ and interop/. support/environment.h says how
+# to run one by hand.
 
 check_includes = [root_include, include_directories('.')]
-gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_required)
 check_deps = [
-  gst_check_dep, gst_app_dep, gst_base_dep, gst_controller_dep, gst_video_dep, opencl_dep, m_dep,
+  gst_check_dep, gst_app_dep, gstcl_dep, m_dep,
+  dependency('gstreamer-allocators-1.0'), dependency('gstreamer-controller-1.0'),
 ]
 support_dep = declare_dependency(
-  link_whole: static_library('support', sources['support'],
+  link_with: static_library('support',
+    'support/buffers.c', 'support/colour.c', 'support/compare.c', 'support/device.c',
+    'support/elements.c', 'support/environment.c',
+    'support/filter.c', 'support/formats.c', 'support/picture.c',
+    'support/pipeline.c', 'support/stats.c',
+    'references/convert.c', 'references/overlay.c', 'references/rotate.c', 'references/transpose.c',
     include_directories: check_includes, dependencies: check_deps),
   include_directories: check_includes,
   dependencies: check_deps)
-
-references = []
-if sources['references'].length() > 0
-  references = static_library('references', sources['references'],
-    include_directories: check_includes, dependencies: check_deps)
-endif
 
 check_env = {
   'GST_PLUGIN_PATH': meson.project_build_root() / 'gst',
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
 }
-discrete_env = check_env + rig_layer_env + {'RIG_MODES': 'discrete-gpu,slow-kernels'}
 
-core_tests = [
-  'elements-cloverlay', 'elements-clprogram', 'elements-cltranspose', 'elements-media',
-  'elements-mixing', 'elements-transfers', 'libs-devices', 'libs-resources', 'libs-support',
-]
-# These run a second time on a device disguised as a GPU with memory of its own.
-discrete_tests = ['elements-transfers', 'libs-resources']
+# `layer` loads the rig's OpenCL layer. `discrete` runs a test again on a device disguised as a GPU
+# with memory of its own. The slowest come first.
+checks = {
+  'elements/conformance': [],
+  'elements/cloverlay': [],
+  'elements/media': [],
+  'elements/filters': [],
+  'elements/clconvert': [],
+  'elements/cltranspose': [],
+  'elements/clprogram': [],
+  'elements/clcompositor': [],
+  'elements/cldeinterlace': [],
+  'elements/cldeshake': [],
+  'elements/cltonemap': [],
+  'elements/clxfade': [],
+  'elements/mixing': [],
+  'elements/programmable': [],
+  'elements/transfers': ['discrete'],
+  'elements/vulkantranspose': [],
+  'interop/cuda': [],
+  'interop/dma-buf': ['layer'],
+  'libs/api': [],
+  'libs/devices': ['layer'],
+  'libs/faults': ['layer', 'discrete'],
+  'libs/geometry': [],
+  'libs/resources': ['layer', 'discrete'],
+  'libs/support': [],
+}
+if rig_has_va and gst_va_dep.found()
+  checks += {'interop/va': ['va']}
+endif
 
-foreach folder : ['elements', 'libs']
-  foreach source : sources[folder]
-    name = folder + '-' + fs.stem(source)
-    program = executable(name, source, link_with: references,
-      dependencies: [support_dep, rig_dep, get_variable('gstcl_dep', [])])
-    common = {
-      'depends': plugins + rig_depends,
-      'suite': name in core_tests ? ['core'] : [],
-      'timeout': 600,
-      'workdir': meson.project_source_root(),
-    }
-    test(name, program, env: check_env + (folder == 'libs' ? rig_layer_env : {}), kwargs: common)
-    if name in discrete_tests
-      test(name + '-discrete', program, env: discrete_env, kwargs: common)
-    endif
-  endforeach
+foreach path, needs : checks
+  name = path.replace('/', '-')
+  program = executable(name, path + '.c',
+    dependencies: [support_dep, 'va' in needs ? rig_va_dep : rig_dep])
+  common = {
+    'depends': plugins + ('va' in needs ? rig_va_depends : rig_depends),
+    'timeout': 900,
+    'workdir': meson.project_source_root(),
+  }
+  env = check_env + ('va' in needs ? rig_va_env : 'layer' in needs ? rig_layer_env : {})
+  test(name, program, env: env, suite: 'check', kwargs: common)
+  if 'discrete' in needs
+    test(name + '-discrete', program, suite: 'check', kwargs: common,
+      env: check_env + rig_layer_env + {'RIG_MODES': 'discrete-gpu,slow-kernels'})
+  endif
 endforeach

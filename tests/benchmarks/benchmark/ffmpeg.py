@@ -45,6 +45,8 @@ class FFmpeg:
     # With a device, resident uploads once, host uploads and downloads each frame, and manual
     # leaves both to the filters.
     frames: Literal["resident", "host", "manual"] = "resident"
+    # The first filter takes only so many inputs; the others keep their labels, [in1] and so on.
+    takes: int | None = None
 
     def rates(self, machine: Machine) -> list[float]:
         timing = machine.timing
@@ -71,7 +73,7 @@ class FFmpeg:
         repeat = "loop=-1:1,setpts=N"
         main = f"{upload},{repeat}" if frames == "resident" else f"{repeat},{upload}"
         chains = [f"[{i}]{upload if i else main}[in{i}];" for i in range(len(self.inputs))]
-        labels = [f"[in{i}]" for i in range(len(self.inputs))]
+        labels = [f"[in{i}]" for i in range(self.takes or len(self.inputs))]
         download = f",hwdownload,format={self.inputs[0].pix_fmt}" if frames == "host" else ""
         return "".join([*chains, *labels, self.filters, download])
 

@@ -1,5 +1,7 @@
 """A user's kernel, alone and between an overlay and a transpose."""
 
+from pathlib import Path
+
 from benchmark import CL, LOGO, Expect, FFmpeg, Floor, Gst, Job, Size, Video
 from benchmark import example_kernel, repeated, resident, row
 
@@ -11,7 +13,9 @@ def clprogram() -> str:
 
 
 def program_opencl() -> str:
-    return f"program_opencl=source={example_kernel('rotate.cl')}:kernel=rotate_image"
+    source = Path(example_kernel("rotate.cl")).read_text()
+    Path("ffmpeg.cl").write_text(f"#define FOR_FFMPEG\n{source}")
+    return "program_opencl=source=ffmpeg.cl:kernel=rotate_for_ffmpeg"
 
 
 def reference_rotation() -> str:

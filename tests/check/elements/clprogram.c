@@ -304,12 +304,17 @@ run_ffmpeg (const char *device, const char *pixel_format, const char *input, con
     return FALSE;
   }
 
+  g_autofree char *code = NULL;
+  fail_unless (
+      g_file_get_contents (source_file ("tests/examples/kernels/rotate.cl"), &code, NULL, NULL));
+
+  g_autofree char *adapted = g_strconcat ("#define FOR_FFMPEG\n", code, NULL);
   g_autofree char *command = g_strdup_printf (
       "ffmpeg -v error -nostdin -y -init_hw_device 'opencl=d:,device_name=%s' -filter_hw_device d "
       "-f rawvideo -pix_fmt %s -s 64x48 -i '%s' -vf "
-      "hwupload,program_opencl=source=%s:kernel=rotate_image,hwdownload,format=%s -f rawvideo '%s'",
-      device, pixel_format, input, source_file ("tests/examples/kernels/rotate.cl"), pixel_format,
-      output);
+      "hwupload,program_opencl=source=%s:kernel=rotate_for_ffmpeg,hwdownload,format=%s -f rawvideo "
+      "'%s'",
+      device, pixel_format, input, scratch_file ("ffmpeg.cl", adapted, -1), pixel_format, output);
   g_spawn_command_line_sync (command, NULL, NULL, &status, NULL);
   fail_unless (status == 0, "failed: %s", command);
   return TRUE;

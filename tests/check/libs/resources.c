@@ -224,11 +224,12 @@ resources_suite (void)
   tcase_add_checked_fixture (tcase, rig_clear_faults, NULL);
   tcase_add_test (tcase, test_10000_frames);
   tcase_add_test (tcase, test_100_starts_and_stops);
-  tcase_add_test (tcase, test_new_sizes_and_values_build_nothing);
   tcase_add_test (tcase, test_one_launch_and_one_transfer_each_way);
   tcase_add_test (tcase, test_work_in_flight_is_bounded);
   tcase_add_loop_test (tcase, test_failed_call_is_named, 0, G_N_ELEMENTS (vital_calls));
   tcase_add_test (tcase, test_device_is_lost_while_playing);
+  /* Last, since its context stays alive. */
+  tcase_add_test (tcase, test_new_sizes_and_values_build_nothing);
   return suite;
 }
 

@@ -174,3 +174,29 @@ filter_pictures (const Picture *input, Layout layout, const char *fragment, ...)
     filter_push (filter, i + 1, others->pdata[i], layout);
   return run_only_frame (filter, input, layout);
 }
+
+gboolean
+filter_passes_through (const Picture *input, const char *fragment)
+{
+  g_autoptr (Pipeline) filter = filter_new ("%s", fragment);
+  g_autoptr (GstBuffer) buffer = picture_to_buffer (input, LAYOUT_DEFAULT);
+
+  filter_push_buffer (filter, 0, gst_buffer_copy (buffer), &input->info);
+  filter_end (filter);
+
+  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
+  fail_unless (sample != NULL);
+  return gst_buffer_peek_memory (gst_sample_get_buffer (sample), 0) ==
+      gst_buffer_peek_memory (buffer, 0);
+}
+
+void
+filter_expect_refusal (
+    const Picture *input, const char *fragment, const char *first, const char *second)
+{
+  g_autoptr (Pipeline) filter = filter_new ("%s", fragment);
+
+  filter_push (filter, 0, input, LAYOUT_DEFAULT);
+  filter_end (filter);
+  pipeline_expect_error (filter, first, second, NULL);
+}

@@ -14,6 +14,13 @@ Picture *filter_picture (const Picture *input, Layout layout, const char *format
 Picture *filter_pictures (
     const Picture *input, Layout layout, const char *fragment, ...) G_GNUC_NULL_TERMINATED;
 
+/* Whether the element hands on the very memory that it was given. */
+gboolean filter_passes_through (const Picture *input, const char *fragment);
+
+/* Fails unless the picture meets one error that has these words. @second may be NULL. */
+void filter_expect_refusal (
+    const Picture *input, const char *fragment, const char *first, const char *second);
+
 /* For several frames: "appsrc name=in0 ! FRAGMENT ! appsink name=out", on the shared context. It
  * starts at the first push. */
 Pipeline *filter_new (const char *format, ...) G_GNUC_PRINTF (1, 2);

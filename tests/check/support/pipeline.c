@@ -178,6 +178,13 @@ play_to_eos_or_error (Pipeline *pipeline)
   }
 }
 
+gboolean
+pipeline_ends_in_error (Pipeline *pipeline)
+{
+  play_to_eos_or_error (pipeline);
+  return first_error (pipeline) != NULL;
+}
+
 void
 pipeline_run (Pipeline *pipeline)
 {

@@ -27,6 +27,9 @@ void pipeline_set_state (Pipeline *pipeline, GstState state);
 /* Plays to EOS, with no error. The elements keep their state and their stats. */
 void pipeline_run (Pipeline *pipeline);
 
+/* Plays to EOS or an error, and says which. */
+gboolean pipeline_ends_in_error (Pipeline *pipeline);
+
 /* Plays until an error, stops, and fails unless there was exactly one, whose message and debug text
  * contain each of the given strings in either case. "Internal data stream error" and "state change
  * failed", with which base classes echo a failure, are not counted. */

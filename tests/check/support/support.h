@@ -1,5 +1,5 @@
-/* Everything that a test includes. The support code never calls the project's own library, so that
- * it can judge it. Each function fails the running test when it cannot do its job. */
+/* Everything that a test includes. The support code takes no result from the project's own library,
+ * so that it can judge it. Each function fails the running test when it cannot do its job. */
 #pragma once
 
 #include <gst/check/gstcheck.h>
@@ -9,6 +9,7 @@
 #include "colour.h"
 #include "compare.h"
 #include "device.h"
+#include "elements.h"
 #include "environment.h"
 #include "filter.h"
 #include "formats.h"
@@ -16,6 +17,7 @@
 #include "pipeline.h"
 #include "stats.h"
 
-/* GStreamer's own waits for all streaming threads, while the test's pipelines are still in scope. */
+/* GStreamer's own waits for all streaming threads, while the test's pipelines are still in scope.
+ */
 #undef GST_END_TEST
 #define GST_END_TEST END_TEST

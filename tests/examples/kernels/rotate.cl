@@ -17,3 +17,12 @@ rotate_image (write_only image2d_t dst, read_only image2d_t src, unsigned int in
   else
     write_imagef (dst, here, read_imagef (src, smooth, turned + src_half));
 }
+
+#ifdef FOR_FFMPEG
+/* FFmpeg's program_opencl takes only this order of arguments. */
+kernel void
+rotate_for_ffmpeg (write_only image2d_t dst, unsigned int index, read_only image2d_t src)
+{
+  rotate_image (dst, src, index);
+}
+#endif

@@ -1,0 +1,179 @@
+"""Colour conversion, scaling and tone mapping."""
+
+from dataclasses import replace
+
+from benchmark import CL, CUDA, LOGO, Expect, FFmpeg, Floor, Gst, Job, Size, Video
+from benchmark import repeated, resident, row, still
+
+from .overlay import POSITION, with_cloverlay, with_compositor
+
+# Chroma between its pixels, where FFmpeg's scalers take it to be.
+CENTRED = "chroma-site=jpeg"
+HALVE = "scale=iw/2:ih/2:flags=area+accurate_rnd"
+
+
+def halved(video: Video) -> Video:
+    return replace(video, size=Size(video.size.width // 2, video.size.height // 2))
+
+
+def as_rgba(video: Video) -> Expect:
+    exact = "format=yuv420p,zscale=min=709:rin=limited:cin=left:f=bilinear,format=gbrp"
+    return Expect(FFmpeg("zscale", exact, [video]), video.as_format("RGBA"), tolerance=1)
+
+
+@row("gpu")
+def convert(size: Size) -> Job:
+    """NV12 → RGBA, resident."""
+    video = Video("NV12", size)
+    rgba = video.as_format("RGBA")
+    cuda = f"{resident(video, CUDA)} ! cudaconvert ! {rgba.caps(CUDA)}"
+    return Job(
+        Gst("clconvert", f"{resident(video)} ! clconvert ! {rgba.caps(CL)}"),
+        as_rgba(video),
+        [Gst("cudaconvert", cuda, new=True)],
+        Floor(video.bytes + rgba.bytes),
+        must=1.5,
+        aim=3,
+    )
+
+
+@row("cpu")
+def cpu_convert(size: Size) -> Job:
+    """NV12 → RGBA, host to host."""
+    video = Video("NV12", size)
+    rgba = video.as_format("RGBA")
+    stock = f"{repeated(video)} ! videoconvert n-threads=0 ! {rgba.caps()}"
+    return Job(
+        Gst("clconvert", f"{repeated(video)} ! clconvert ! {rgba.caps()}", "all"),
+        as_rgba(video),
+        [Gst("videoconvert", stock, "all")],
+        Floor(video.bytes + rgba.bytes),
+        must=1,
+        aim=2,
+    )
+
+
+@row("gpu")
+def scale(size: Size) -> Job:
+    """Scale NV12 to half, two-tap bilinear, resident."""
+    video = Video("NV12", size, fields=CENTRED)
+    small = halved(video)
+    cuda = f"{resident(video, CUDA)} ! cudaconvertscale ! {small.caps(CUDA)}"
+    return Job(
+        Gst("clconvert", f"{resident(video)} ! clconvert ! {small.caps(CL)}"),
+        Expect(FFmpeg("scale", HALVE, [video]), small, tolerance=1),
+        [
+            Gst("cudaconvertscale", cuda, new=True),
+            FFmpeg("scale_cuda", "scale_cuda=iw/2:ih/2:interp_algo=bilinear", [video], "cuda"),
+        ],
+        Floor(video.bytes + small.bytes),
+        must=0.7,
+        aim=1,
+    )
+
+
+@row("gpu")
+def lanczos(size: Size) -> Job:
+    """Scale NV12 to half, Lanczos, resident."""
+    video = Video("NV12", size, fields=CENTRED)
+    small = halved(video)
+    exact = "format=yuv420p,zscale=iw/2:ih/2:f=lanczos:cin=center:c=center"
+    return Job(
+        Gst("clconvert", f"{resident(video)} ! clconvert method=lanczos ! {small.caps(CL)}"),
+        # zscale mirrors the edges, and clips between its passes.
+        Expect(FFmpeg("zscale", exact, [video]), small, tolerance=1, outliers=0.02),
+        [FFmpeg("scale_cuda", "scale_cuda=iw/2:ih/2:interp_algo=lanczos", [video], "cuda")],
+        Floor(video.bytes + small.bytes),
+        must=1.5,
+        aim=4,
+    )
+
+
+@row("gpu")
+def turn_scale_overlay(size: Size) -> Job:
+    """Turn, scale to half and overlay NV12, resident."""
+    video = Video("NV12", size, fields=CENTRED)
+    small = halved(video).turned()
+    ours = f"{resident(video)} ! clconvert video-direction=90r ! {small.caps(CL)}"
+    cuda = f"{resident(video, CUDA)} ! cudaconvertscale video-direction=90r ! {small.caps(CUDA)}"
+    cuda = with_compositor("cudacompositor", cuda, still(LOGO.as_format("RGBA"), CUDA))
+    steps = "{0}[small];[small][in1]overlay{1}=" + POSITION
+    exact = steps.format(f"transpose=clock,{HALVE}", "")
+    ffmpeg = steps.format("scale_cuda=iw/2:ih/2:interp_algo=bilinear,transpose_cuda=clock", "_cuda")
+    return Job(
+        Gst("clconvert, cloverlay", f"{with_cloverlay(ours)} ! {small.caps(CL)}"),
+        Expect(FFmpeg("chain", exact, [video, LOGO], takes=1), small, tolerance=2),
+        [
+            Gst("GStreamer CUDA", f"{cuda} ! {small.caps(CUDA)}", new=True),
+            FFmpeg("FFmpeg CUDA (I420)", ffmpeg, [video.as_format("I420"), LOGO], "cuda", takes=1),
+        ],
+        Floor(video.bytes + small.bytes + LOGO.bytes, launches=2),
+        must=2,
+        aim=4,
+    )
+
+
+@row("gpu")
+def wall(size: Size) -> Job:
+    """Sixteen NV12 inputs of half the size, scaled and tiled, resident."""
+    output = Video("NV12", size, fields=CENTRED)
+    video = halved(output)
+    width, height = halved(video).size
+
+    def tiled(element: str, memory: str) -> str:
+        text = f"{resident(video, memory)} ! o.sink_0"
+        text += "".join(f" {still(video, memory)} ! o.sink_{i}" for i in range(1, 16))
+        text += f" {element} name=o"
+        for i in range(16):
+            place = f"xpos={i % 4 * width} ypos={i // 4 * height} width={width} height={height}"
+            settings = f"{place} repeat-after-eos={i > 0}".split()
+            text += "".join(f" sink_{i}::{setting}" for setting in settings)
+        return f"{text} ! {output.caps(memory)}"
+
+    return Job(
+        Gst("clcompositor", tiled("clcompositor", CL)),
+        Expect(FFmpeg("tile", f"{HALVE},tile=4x4", [video]), output, tolerance=1),
+        [Gst("cudacompositor", tiled("cudacompositor", CUDA), new=True)],
+        Floor(16 * video.bytes + output.bytes),
+        must=1.5,
+    )
+
+
+TO_PQ = "zscale=tin=709:pin=709:min=709:t=smpte2084:p=2020:m=2020_ncl:npl=600,format=yuv420p10le"
+PQ_TAGS = "setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc:range=tv"
+BY_ZSCALE = (
+    f"{PQ_TAGS},format=yuv420p10le,zscale=t=linear:npl=203:f=point,format=gbrpf32le,zscale=p=709,"
+    "tonemap=mobius:desat=0:peak=4.926,zscale=t=709:m=709:r=tv,format=yuv420p"
+)
+BY_OPENCL = f"{PQ_TAGS},tonemap_opencl=t=bt709:p=bt709:m=bt709:format=nv12:peak=10"
+
+
+def tone_mapping(size: Size, memory: str) -> Job:
+    video = Video("P010_10LE", size, f"hue=s=0.4,noise=c0s=20:c0f=u,{TO_PQ}", "colorimetry=bt2100-pq")
+    sdr = Video("NV12", size)
+    source = resident(video) if memory else repeated(video)
+    # Every curve is a table for the one kernel. This one is in FFmpeg too.
+    checked = f"{source} ! cltonemap curve=mobius desaturation=0 ! {sdr.caps(memory)}"
+    return Job(
+        Gst("cltonemap", f"{source} ! cltonemap ! {sdr.caps(memory)}", "last" if memory else "all"),
+        # The two treat colours outside BT.709, and the edges of chroma, differently.
+        Expect(FFmpeg("zscale", BY_ZSCALE, [video]), sdr, tolerance=3, outliers=0.02),
+        [FFmpeg("zscale + tonemap", BY_ZSCALE, [video])],
+        Floor(video.bytes + sdr.bytes),
+        checked=Gst("cltonemap", checked),
+    )
+
+
+@row("gpu")
+def tonemap(size: Size) -> Job:
+    """Tone map PQ, P010 → NV12, resident."""
+    job = tone_mapping(size, CL)
+    assert isinstance(job.expect.reference, FFmpeg)
+    peer = FFmpeg("tonemap_opencl", BY_OPENCL, job.expect.reference.inputs, "opencl")
+    return replace(job, peers=[peer], must=4, aim=8)
+
+
+@row("cpu")
+def cpu_tonemap(size: Size) -> Job:
+    """Tone map PQ, P010 → NV12, host to host."""
+    return replace(tone_mapping(size, ""), must=3, aim=6)

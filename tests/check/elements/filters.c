@@ -1,0 +1,421 @@
+/* The filters that look at neighbouring samples, each against its formula. */
+#include "support/support.h"
+
+#include <gst/video/video.h>
+
+/* A pass in between rounds to 16 bits. */
+#define TOLERANCE_TWO_PASSES 0.6
+
+typedef double (*Formula) (const Picture *input, int c, int x, int y, const double *numbers);
+
+#define AT(u, v) picture_clamped (input, c, x + (u), y + (v))
+#define EIGHT_BIT_CODE (picture_max (input, c) / 255)
+
+static Picture *
+apply (const Picture *input, Formula formula, int components, const double *numbers)
+{
+  Picture *output = picture_copy (input);
+
+  FOR_EACH_SAMPLE (output, c, x, y)
+    if (components >> c & 1) {
+      double value = formula (input, c, x, y, numbers);
+
+      SAMPLE (output, c, x, y) = CLAMP (value, 0, picture_max (input, c));
+    }
+  return output;
+}
+
+/* The sizes give tiles that are whole, cut short, and all edge. */
+static void
+check (GstVideoFormat format, const char *element, Formula formula, int components,
+    const double *numbers, double tolerance)
+{
+  const int sizes[][2] = { { 61, 39 }, { 32, 16 }, { 1, 1 }, { 3, 70 } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (sizes); i++) {
+    g_autoptr (Picture) input = picture_new_random (format, sizes[i][0], sizes[i][1], NULL, i + 1);
+    g_autoptr (Picture) output = filter_picture (input, (i + 1) % N_LAYOUTS, "%s", element);
+    g_autoptr (Picture) expected = apply (input, formula, components, numbers);
+
+    assert_pictures_close (output, expected, tolerance, "%s", element);
+  }
+}
+
+#define NUMBERS(...) ((const double[]){ __VA_ARGS__ })
+
+/* Numbers: the side, the divisor, the bias, and the weights. */
+static double
+convolve (const Picture *input, int c, int x, int y, const double *n)
+{
+  int side = n[0];
+  double sum = 0;
+
+  for (int i = 0; i < side * side; i++)
+    sum += n[3 + i] * AT (i % side - side / 2, i / side - side / 2);
+  return sum / n[1] + n[2] * EIGHT_BIT_CODE;
+}
+
+GST_START_TEST (test_convolution)
+{
+  check (representative_formats[__i__], "clconvolution matrix=\"1 -2 3 0 5 1 -1 2 0.5\" bias=3",
+      convolve, 7, NUMBERS (3, 9.5, 3, 1, -2, 3, 0, 5, 1, -1, 2, 0.5), TOLERANCE_ROUNDING);
+}
+GST_END_TEST
+
+GST_START_TEST (test_larger_matrices)
+{
+  double numbers[3 + 49] = { 5 + 2 * __i__, 40, -5 };
+  g_autoptr (GString) element =
+      g_string_new ("clconvolution planes=y+v divisor=40 bias=-5 matrix=");
+
+  for (int i = 0; i < numbers[0] * numbers[0]; i++) {
+    numbers[3 + i] = i * i % 7 - 1;
+    g_string_append_printf (element, "%g,", numbers[3 + i]);
+  }
+  check (FORMAT (NV12), element->str, convolve, 5, numbers, TOLERANCE_ROUNDING);
+}
+GST_END_TEST
+
+GST_START_TEST (test_bad_settings)
+{
+  g_autoptr (Picture) input = picture_new (FORMAT (GRAY8), 8, 8, NULL);
+
+  filter_expect_refusal (input, "clconvolution matrix=\"1 2 3\"", "matrix", "49");
+  filter_expect_refusal (input, "clconvolution matrix=\"1 2 3 4 five 6 7 8 9\"", "matrix", "49");
+  filter_expect_refusal (input, "clblur regions=\"<<1,2,3>>\"", "regions", "width");
+  filter_expect_refusal (input, "clblur regions=\"<1,2,3,4>\"", "regions", "width");
+}
+GST_END_TEST
+
+/* Numbers: the weight of the middle row, or 0 for Roberts; the scale; the delta. */
+static double
+gradient (const Picture *input, int c, int x, int y, const double *n)
+{
+  double a = AT (0, 0) - AT (1, 1), b = AT (1, 0) - AT (0, 1);
+
+  if (n[0] > 0) {
+    a = AT (1, -1) + n[0] * AT (1, 0) + AT (1, 1) - AT (-1, -1) - n[0] * AT (-1, 0) - AT (-1, 1);
+    b = AT (-1, 1) + n[0] * AT (0, 1) + AT (1, 1) - AT (-1, -1) - n[0] * AT (0, -1) - AT (1, -1);
+  }
+  return hypot (a, b) * n[1] + n[2] * EIGHT_BIT_CODE;
+}
+
+GST_START_TEST (test_edges)
+{
+  check (FORMAT (NV12), "cledge scale=0.3", gradient, 7, NUMBERS (2, 0.3, 0), TOLERANCE_ROUNDING);
+  check (FORMAT (P010_10LE), "cledge operator=prewitt scale=0.3 delta=9 planes=y", gradient, 1,
+      NUMBERS (1, 0.3, 9), TOLERANCE_ROUNDING);
+  check (
+      FORMAT (RGB), "cledge operator=roberts", gradient, 7, NUMBERS (0, 1, 0), TOLERANCE_ROUNDING);
+}
+GST_END_TEST
+
+/* Numbers: 1 to dilate or -1 to erode, the threshold, and the neighbours. */
+static double
+extreme (const Picture *input, int c, int x, int y, const double *n)
+{
+  const int neighbours[8][2] = { { -1, -1 }, { 0, -1 }, { 1, -1 }, { -1, 0 }, { 1, 0 }, { -1, 1 },
+    { 0, 1 }, { 1, 1 } };
+  double change = 0;
+
+  for (int i = 0; i < 8; i++) {
+    if ((int) n[2] >> i & 1)
+      change = MAX (change, n[0] * (AT (neighbours[i][0], neighbours[i][1]) - AT (0, 0)));
+  }
+  return AT (0, 0) + n[0] * MIN (change, n[1]);
+}
+
+GST_START_TEST (test_morphology)
+{
+  check (FORMAT (NV12), "clmorphology", extreme, 7, NUMBERS (-1, 255, 255), 0);
+  check (FORMAT (A420), "clmorphology operation=dilate threshold=40 coordinates=75 planes=u+a",
+      extreme, 10, NUMBERS (1, 40, 75), 0);
+}
+GST_END_TEST
+
+/* Numbers: the radius across and down, and sigma, or 0 for a box. */
+static double
+blur (const Picture *input, int c, int x, int y, const double *n)
+{
+  double sum = 0, total = 0;
+
+  for (int v = -n[1]; v <= n[1]; v++)
+    for (int u = -n[0]; u <= n[0]; u++) {
+      double weight = n[2] > 0 ? exp (-(u * u + v * v) / (2 * n[2] * n[2])) : 1;
+
+      sum += weight * AT (u, v);
+      total += weight;
+    }
+  return sum / total;
+}
+
+GST_START_TEST (test_box_blur)
+{
+  check (representative_formats[__i__], "clblur method=box", blur, 15, NUMBERS (5, 5, 0),
+      TOLERANCE_TWO_PASSES);
+  check (representative_formats[__i__], "clblur method=box radius=37 radius-y=0 planes=y+u", blur,
+      3, NUMBERS (37, 0, 0), TOLERANCE_TWO_PASSES);
+}
+GST_END_TEST
+
+GST_START_TEST (test_gaussian_blur)
+{
+  check (FORMAT (NV12), "clblur", blur, 15, NUMBERS (14, 14, 2), TOLERANCE_TWO_PASSES);
+  check (FORMAT (RGB10A2_LE), "clblur sigma=0.6 planes=r+g+b", blur, 7, NUMBERS (6, 6, 0.6),
+      TOLERANCE_TWO_PASSES);
+}
+GST_END_TEST
+
+GST_START_TEST (test_passes)
+{
+  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 61, 39, NULL, 1);
+  g_autoptr (Picture) once = apply (input, blur, 3, NUMBERS (2, 2, 0));
+  g_autoptr (Picture) twice = apply (once, blur, 3, NUMBERS (2, 2, 0));
+  g_autoptr (Picture) output =
+      filter_picture (input, LAYOUT_DEFAULT, "clblur method=box radius=2 passes=2 planes=y+u");
+
+  assert_pictures_close (output, twice, TOLERANCE_TWO_PASSES, "two passes");
+}
+GST_END_TEST
+
+static double
+cell_mean (const Picture *input, int c, int x, int y, const double *n)
+{
+  int width = (int) n[0] >> input->info.finfo->w_sub[c],
+      height = (int) n[1] >> input->info.finfo->h_sub[c];
+  double sum = 0, count = 0;
+
+  for (int v = y / height * height; v < MIN ((y / height + 1) * height, input->height[c]); v++)
+    for (int u = x / width * width; u < MIN ((x / width + 1) * width, input->width[c]);
+         u++, count++)
+      sum += SAMPLE (input, c, u, v);
+  return sum / count;
+}
+
+GST_START_TEST (test_pixelate)
+{
+  check (FORMAT (NV12), "clblur method=pixelate", cell_mean, 15, NUMBERS (10, 10),
+      TOLERANCE_TWO_PASSES);
+  check (FORMAT (NV12), "clblur method=pixelate radius=1 radius-y=13", cell_mean, 15,
+      NUMBERS (2, 26), TOLERANCE_TWO_PASSES);
+}
+GST_END_TEST
+
+/* Blurs a rectangle as if it were all the picture. */
+static void
+blur_region (Picture *picture, GstVideoRectangle area)
+{
+  g_autoptr (Picture) part = picture_new (picture->info.finfo->format, area.w, area.h, NULL);
+
+  FOR_EACH_SAMPLE (part, c, x, y)
+    SAMPLE (part, c, x, y) = SAMPLE (picture, c, x + (area.x >> (c > 0)), y + (area.y >> (c > 0)));
+
+  g_autoptr (Picture) blurred = apply (part, blur, 15, NUMBERS (5, 5, 0));
+  FOR_EACH_SAMPLE (part, c, x, y)
+    SAMPLE (picture, c, x + (area.x >> (c > 0)), y + (area.y >> (c > 0))) =
+        SAMPLE (blurred, c, x, y);
+}
+
+/* After clupload, the frame is the element's to change in place. */
+GST_START_TEST (test_privacy_mask)
+{
+  g_autoptr (Pipeline) filter = filter_new (
+      "%s clblur method=box regions=\"<<7,3,21,11>,<-5,30,15,999>,<500,0,9,9>>\" roi=true",
+      __i__ ? "clupload ! " : "");
+  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 61, 39, NULL, 1);
+  GstBuffer *buffer = picture_to_buffer (input, LAYOUT_CROPPED);
+
+  gst_buffer_add_video_region_of_interest_meta (buffer, "face", 40, 20, 100, 8);
+  filter_push_buffer (filter, 0, buffer, &input->info);
+  g_autoptr (Picture) output = filter_pull (filter);
+  blur_region (input, (GstVideoRectangle){ 7, 3, 21, 11 });
+  blur_region (input, (GstVideoRectangle){ 0, 30, 10, 9 });
+  blur_region (input, (GstVideoRectangle){ 40, 20, 21, 8 });
+  assert_pictures_close (output, input, TOLERANCE_TWO_PASSES, "regions");
+}
+GST_END_TEST
+
+static double
+binomial (int n, int k)
+{
+  return tgamma (n + 1) / tgamma (k + 1) / tgamma (n - k + 1) / pow (2, n);
+}
+
+/* Numbers: the radius and the amount for luma, and for chroma. */
+static double
+unsharp (const Picture *input, int c, int x, int y, const double *n)
+{
+  const double *own = n + 2 * (c > 0 && GST_VIDEO_INFO_IS_YUV (&input->info));
+  int radius = own[0];
+  double blurred = 0;
+
+  for (int v = -radius; v <= radius; v++)
+    for (int u = -radius; u <= radius; u++)
+      blurred += binomial (2 * radius, radius + u) * binomial (2 * radius, radius + v) * AT (u, v);
+  return AT (0, 0) + own[1] * (AT (0, 0) - blurred);
+}
+
+GST_START_TEST (test_unsharp)
+{
+  check (FORMAT (NV12), "clunsharp", unsharp, 1, NUMBERS (2, 1), TOLERANCE_TWO_PASSES);
+  check (FORMAT (NV12), "clupload ! clunsharp chroma-amount=2", unsharp, 7, NUMBERS (2, 1, 2, 2),
+      TOLERANCE_TWO_PASSES);
+  check (FORMAT (AYUV), "clunsharp luma-size=13 luma-amount=0.5 chroma-size=3 chroma-amount=-1",
+      unsharp, 7, NUMBERS (6, 0.5, 1, -1), TOLERANCE_TWO_PASSES);
+  check (FORMAT (BGRA), "clunsharp", unsharp, 7, NUMBERS (2, 1), TOLERANCE_TWO_PASSES);
+}
+GST_END_TEST
+
+/* Numbers: the strength, and the radius of a patch and of the search. */
+static double
+non_local_mean (const Picture *input, int c, int x, int y, const double *n)
+{
+  double sum = 0, total = 0;
+
+  for (int v = MAX (-n[2], -y); v <= MIN (n[2], input->height[c] - 1 - y); v++)
+    for (int u = MAX (-n[2], -x); u <= MIN (n[2], input->width[c] - 1 - x); u++) {
+      double distance = 0;
+
+      for (int j = -n[1]; j <= n[1]; j++)
+        for (int i = -n[1]; i <= n[1]; i++)
+          distance += pow ((AT (i, j) - AT (u + i, v + j)) / EIGHT_BIT_CODE, 2);
+
+      double weight = exp (-distance / pow (10 * n[0], 2));
+      sum += weight >= 1 / 255.0 ? weight * AT (u, v) : 0;
+      total += weight >= 1 / 255.0 ? weight : 0;
+    }
+  return sum / total;
+}
+
+/* Wider than a work group, and with noise so weak that patches are alike. */
+GST_START_TEST (test_nlmeans)
+{
+  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 263, 19, NULL, 1);
+
+  FOR_EACH_SAMPLE (input, c, x, y)
+    SAMPLE (input, c, x, y) = round (x / 16 * 9 + SAMPLE (input, c, x, y) / 12);
+
+  g_autoptr (Picture) output =
+      filter_picture (input, LAYOUT_CROPPED, "clnlmeans strength=5 research-size=7 planes=y+v");
+  g_autoptr (Picture) expected = apply (input, non_local_mean, 5, NUMBERS (5, 3, 3));
+  assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "nlmeans");
+  fail_unless (picture_psnr (output, input, 0) < 35, "nothing was removed");
+}
+GST_END_TEST
+
+/* Numbers: the key's R, G and B, the similarity and the blend. */
+static double
+keyed_alpha (const Picture *input, int c, int x, int y, const double *n)
+{
+  double rgb[3], squares = 0;
+
+  for (int k = 0; k < 3; k++)
+    rgb[k] = SAMPLE (input, k, x >> input->info.finfo->w_sub[k], y >> input->info.finfo->h_sub[k]);
+  colour_decode (&input->info, rgb, rgb);
+  for (int k = 0; k < 3; k++)
+    squares += pow (CLAMP (rgb[k], 0, 1) - n[k], 2);
+
+  double excess = sqrt (squares / 3) - n[3];
+  return AT (0, 0) * (n[4] > 0 ? CLAMP (excess / n[4], 0, 1) : excess > 0);
+}
+
+GST_START_TEST (test_colour_key)
+{
+  check (FORMAT (RGBA), "clcolorkey color=0x00ff00 similarity=0.45", keyed_alpha, 8,
+      NUMBERS (0, 1, 0, 0.45, 0), 0);
+  check (FORMAT (A420), "clupload ! clcolorkey color=0xff33cc00 similarity=0.2 blend=0.3",
+      keyed_alpha, 8, NUMBERS (0.2, 0.8, 0, 0.2, 0.3), TOLERANCE_ROUNDING);
+}
+GST_END_TEST
+
+/* Some of it points outside a picture of 40×30. */
+static Picture *
+map_new (int limit, guint32 seed)
+{
+  Picture *map = picture_new_random (FORMAT (GRAY16_LE), 53, 27, NULL, seed);
+
+  FOR_EACH_SAMPLE (map, c, x, y)
+    SAMPLE (map, c, x, y) = fmod (SAMPLE (map, c, x, y), 8 * (limit + 3));
+  return map;
+}
+
+GST_START_TEST (test_remap)
+{
+  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 40, 30, "chroma-site=cosited", 1);
+  g_autoptr (Picture) xmap = map_new (40, 2);
+  g_autoptr (Picture) ymap = map_new (30, 3);
+  g_autoptr (Picture) expected = picture_new (FORMAT (NV12), 53, 27, NULL);
+  g_autoptr (Picture) output = filter_pictures (input, LAYOUT_PADDED,
+      __i__ ? "clremap fraction-bits=3 fill-color=0xffffffff"
+            : "clremap fraction-bits=3 fill-color=0xffffffff method=nearest-neighbour",
+      "xmap", xmap, "ymap", ymap, NULL);
+
+  FOR_EACH_SAMPLE (expected, c, x, y) {
+    int sub = c > 0;
+    double u = SAMPLE (xmap, 0, x << sub, y << sub) / 8,
+           v = SAMPLE (ymap, 0, x << sub, y << sub) / 8;
+
+    SAMPLE (expected, c, x, y) = round (u) >= 40 || round (v) >= 30 ? (c ? 128 : 235)
+        : __i__ ? picture_interpolate (input, c, u, v)
+                : SAMPLE (input, c, (int) round (u) >> sub, (int) round (v) >> sub);
+  }
+  assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "method %d", __i__);
+}
+GST_END_TEST
+
+GST_START_TEST (test_maps_of_two_sizes)
+{
+  g_autoptr (Pipeline) filter = filter_new ("clremap");
+  g_autoptr (Picture) small = picture_new (FORMAT (GRAY16_LE), 8, 8, NULL);
+  g_autoptr (Picture) large = map_new (8, 1);
+
+  filter_add_input (filter, "xmap");
+  filter_add_input (filter, "ymap");
+  for (int input = 0; input < 3; input++)
+    filter_push (filter, input, input == 2 ? large : small, LAYOUT_DEFAULT);
+  filter_end (filter);
+  pipeline_expect_error (filter, "8×8", "53×27", NULL);
+}
+GST_END_TEST
+
+static const char *const neutral[] = { "clconvert", "cltonemap", "clpad", "clblur sigma=0",
+  "clblur method=box radius=0", "clblur roi=true", "clunsharp luma-amount=0", "clconvolution",
+  "cledge planes=0", "clmorphology threshold=0", "clnlmeans strength=0", "cldeshake smoothing=0",
+  "cldeinterlace", "cloverlay", "cloverlaycompositor" };
+
+GST_START_TEST (test_neutral_settings_pass_through)
+{
+  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 32, 16, NULL, 1);
+
+  fail_unless (
+      filter_passes_through (input, neutral[__i__]), "%s made a new frame", neutral[__i__]);
+}
+GST_END_TEST
+
+static Suite *
+filters_suite (void)
+{
+  Suite *suite = suite_create ("filters");
+  TCase *tcase = tcase_create ("general");
+
+  suite_add_tcase (suite, tcase);
+  tcase_add_loop_test (tcase, test_convolution, 0, N_REPRESENTATIVE_FORMATS);
+  tcase_add_loop_test (tcase, test_larger_matrices, 0, 2);
+  tcase_add_test (tcase, test_bad_settings);
+  tcase_add_test (tcase, test_edges);
+  tcase_add_test (tcase, test_morphology);
+  tcase_add_loop_test (tcase, test_box_blur, 0, N_REPRESENTATIVE_FORMATS);
+  tcase_add_test (tcase, test_gaussian_blur);
+  tcase_add_test (tcase, test_passes);
+  tcase_add_test (tcase, test_pixelate);
+  tcase_add_loop_test (tcase, test_privacy_mask, 0, 2);
+  tcase_add_test (tcase, test_unsharp);
+  tcase_add_test (tcase, test_nlmeans);
+  tcase_add_test (tcase, test_colour_key);
+  tcase_add_loop_test (tcase, test_remap, 0, 2);
+  tcase_add_test (tcase, test_maps_of_two_sizes);
+  tcase_add_loop_test (tcase, test_neutral_settings_pass_through, 0, G_N_ELEMENTS (neutral));
+  return suite;
+}
+
+GST_CHECK_MAIN (filters)

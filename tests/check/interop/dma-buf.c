@@ -1,0 +1,197 @@
+/* DMA-BUFs in and out, by each extension that the rig's layer offers. */
+#include "references/transpose.h"
+#include "rig.h"
+#include "support/support.h"
+
+#include <gst/allocators/allocators.h>
+#include <unistd.h>
+
+#if GST_CHECK_VERSION(1, 24, 0)
+#define DMA_BUF_CAPS(tiling) "video/x-raw(memory:DMABuf),format=DMA_DRM,drm-format=NV12" tiling
+#else
+#define DMA_BUF_CAPS(tiling) "video/x-raw(memory:DMABuf),format=NV12"
+#endif
+#define SIZE ",width=70,height=38,framerate=25/1"
+#define N_FRAMES 8
+
+G_DECLARE_FINAL_TYPE (RigAllocator, rig_allocator, RIG, ALLOCATOR, GstDmaBufAllocator)
+
+struct _RigAllocator {
+  GstDmaBufAllocator parent;
+};
+
+G_DEFINE_TYPE (RigAllocator, rig_allocator, GST_TYPE_DMABUF_ALLOCATOR)
+
+static GstMemory *
+alloc (GstAllocator *allocator, gsize size, GstAllocationParams *params)
+{
+  return gst_dmabuf_allocator_alloc (allocator, rig_new_dma_buf (size), size);
+}
+
+static void
+rig_allocator_class_init (RigAllocatorClass *klass)
+{
+  GST_ALLOCATOR_CLASS (klass)->alloc = alloc;
+}
+
+static void
+rig_allocator_init (RigAllocator *self)
+{
+}
+
+/* As a V4L2 encoder's: it takes whichever caps the version has. */
+G_DECLARE_FINAL_TYPE (RigPool, rig_pool, RIG, POOL, GstBufferPool)
+
+struct _RigPool {
+  GstBufferPool parent;
+};
+
+G_DEFINE_TYPE (RigPool, rig_pool, GST_TYPE_BUFFER_POOL)
+
+typedef enum {
+  ONE_MEMORY,
+  DESCRIPTOR_PER_PLANE,
+  MEMORY_PER_PLANE,
+  N_SPLITS
+} Split;
+
+static GstBuffer *
+dma_buffer_new (int width, int height, Split split)
+{
+  g_autoptr (GstAllocator) allocator =
+      gst_object_ref_sink (g_object_new (rig_allocator_get_type (), NULL));
+  const gsize plane = 128 * (gsize) (height + 3);
+  GstBuffer *buffer = gst_buffer_new ();
+  GstMemory *first = alloc (allocator, split == DESCRIPTOR_PER_PLANE ? plane : 2 * plane, NULL);
+
+  if (split == MEMORY_PER_PLANE)
+    gst_memory_resize (first, 0, plane);
+  gst_buffer_append_memory (buffer, first);
+  if (split != ONE_MEMORY) {
+    GstMemory *second = split == DESCRIPTOR_PER_PLANE
+        ? alloc (allocator, plane, NULL)
+        : gst_dmabuf_allocator_alloc (allocator, dup (gst_dmabuf_memory_get_fd (first)), 2 * plane);
+
+    gst_memory_resize (second, split == MEMORY_PER_PLANE ? plane : 0, plane);
+    gst_buffer_append_memory (buffer, second);
+  }
+  gst_buffer_add_video_meta_full (
+      buffer, 0, FORMAT (NV12), width, height, 2, (gsize[4]){ 0, plane }, (gint[4]){ 128, 128 });
+  return buffer;
+}
+
+static GstFlowReturn
+alloc_buffer (GstBufferPool *pool, GstBuffer **buffer, GstBufferPoolAcquireParams *params)
+{
+  *buffer = dma_buffer_new (38, 70, MEMORY_PER_PLANE);
+  return GST_FLOW_OK;
+}
+
+static void
+rig_pool_class_init (RigPoolClass *klass)
+{
+  GST_BUFFER_POOL_CLASS (klass)->alloc_buffer = alloc_buffer;
+}
+
+static void
+rig_pool_init (RigPool *self)
+{
+}
+
+static GstPadProbeReturn
+propose_pool (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  GstQuery *query = GST_PAD_PROBE_INFO_QUERY (info);
+
+  if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+
+  g_autoptr (GstBufferPool) pool = gst_object_ref_sink (g_object_new (rig_pool_get_type (), NULL));
+  gst_query_add_allocation_pool (query, pool, 0, 0, 0);
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+static void
+push (Pipeline *pipeline, const Picture *picture, Split split)
+{
+  g_autoptr (GstBuffer) buffer = dma_buffer_new (70, 38, split);
+  GstFlowReturn flow;
+
+  picture_write (picture, buffer);
+  pipeline_set_state (pipeline, GST_STATE_PLAYING);
+  g_signal_emit_by_name (filter_input (pipeline, 0), "push-buffer", buffer, &flow);
+}
+
+static const RigModes extensions[] = { RIG_KHR_DMA_BUF, RIG_NEO_DMA_BUF,
+  RIG_ARM_DMA_BUF | RIG_ARM_KERNELS_ONLY, 0 };
+
+GST_START_TEST (test_in_and_out)
+{
+  rig_set_modes (extensions[__i__] | RIG_SLOW_KERNELS);
+
+  Pipeline *pipeline = pipeline_new ("appsrc name=in0 format=time caps=\"" DMA_BUF_CAPS ("") SIZE
+      "\" ! tee name=t ! queue ! cltranspose ! fakesink async=false "
+      "t. ! queue ! cltranspose name=e dir=clock ! appsink name=out sync=false "
+      "caps=\"video/x-raw(memory:DMABuf)\"");
+  GstElement *element = pipeline_get (pipeline, "e");
+
+  gst_pad_add_probe (pipeline_get (pipeline, "out")->sinkpads->data,
+      GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, propose_pool, NULL, NULL);
+  for (int frame = 0; frame < N_FRAMES; frame++) {
+    g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 70, 38, NULL, frame + 1);
+    g_autoptr (Picture) expected = reference_transpose (input, DIR_CLOCK);
+
+    push (pipeline, input, frame % N_SPLITS);
+    g_autoptr (GstSample) sample = pipeline_pull (pipeline, "out");
+    g_autoptr (Picture) output =
+        picture_from_buffer (gst_sample_get_buffer (sample), &expected->info);
+    assert_pictures_equal (output, expected, "frame %d", frame);
+    fail_unless (gst_is_dmabuf_memory (gst_buffer_peek_memory (gst_sample_get_buffer (sample), 0)));
+  }
+  fail_unless_equals_string (
+      stats_text (element, "input-path"), extensions[__i__] ? "dmabuf" : "copy");
+  fail_unless_equals_string (
+      stats_text (element, "output-path"), extensions[__i__] ? "dmabuf" : "copy");
+  fail_unless_equals_int (
+      pipeline_count_warnings (pipeline, "imports no DMA-BUF") > 0, !extensions[__i__]);
+  fail_unless (!extensions[__i__] || rig_host_copies () == 0);
+
+  pipeline_free (pipeline);
+  fail_unless_equals_int (rig_count (RIG_VIOLATIONS), 0);
+  fail_unless_equals_int (rig_open_dma_bufs (), 0);
+  fail_unless_equals_int (rig_live_cl_objects (), 0);
+}
+GST_END_TEST
+
+GST_START_TEST (test_tiled_caps_are_refused)
+{
+  if (!GST_CHECK_VERSION (1, 24, 0))
+    return;
+
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new ("appsrc name=in0 format=time ! cltranspose ! fakesink");
+  g_autoptr (GstCaps) caps = gst_caps_from_string (DMA_BUF_CAPS (":0x0100000000000002") SIZE);
+  g_autoptr (Picture) input = picture_new (FORMAT (NV12), 70, 38, NULL);
+
+  g_object_set (filter_input (pipeline, 0), "caps", caps, NULL);
+  push (pipeline, input, ONE_MEMORY);
+  pipeline_expect_not_negotiated (pipeline);
+}
+GST_END_TEST
+
+static Suite *
+dma_buf_suite (void)
+{
+  Suite *suite = suite_create ("dma_buf");
+  TCase *tcase = tcase_create ("general");
+
+  if (!have_rig_layer ())
+    exit (77);
+  suite_add_tcase (suite, tcase);
+  tcase_add_loop_test (tcase, test_in_and_out, 0, G_N_ELEMENTS (extensions));
+  tcase_add_test (tcase, test_tiled_caps_are_refused);
+  return suite;
+}
+
+GST_CHECK_MAIN (dma_buf)

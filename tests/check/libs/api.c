@@ -1,0 +1,137 @@
+/* The public API, as an application meets it. tests/examples has more. */
+#include "gst/cl/cl.h"
+#include "references/transpose.h"
+#include "support/support.h"
+
+static const char source[] =
+    "kernel void add (global uchar *bytes) { bytes[get_global_id (0)] += STEP; }\n"
+    "kernel void other (global uchar *bytes) {}\n";
+
+static GstCLContext *
+context_new (void)
+{
+  g_autoptr (GError) error = NULL;
+  GstCLContext *context = gst_cl_context_new (g_getenv ("GST_CL_DEVICE"), "-DSTEP=3", &error);
+
+  fail_unless (context != NULL, "%s", error ? error->message : "");
+  gst_cl_context_add_source (context, "mine.cl", source);
+  return context;
+}
+
+static void
+assert_error (GError **error, const char *first, const char *second)
+{
+  fail_unless (*error && strstr ((*error)->message, first) && strstr ((*error)->message, second),
+      "%s", *error ? (*error)->message : "no error");
+  g_clear_error (error);
+}
+
+GST_START_TEST (test_errors)
+{
+  g_autoptr (GstCLContext) context = context_new ();
+  g_autoptr (Picture) picture = picture_new (FORMAT (GRAY8), 8, 8, NULL);
+  g_autoptr (GstBuffer) on_host = picture_to_buffer (picture, LAYOUT_DEFAULT);
+  cl_mem small =
+      clCreateBuffer (gst_cl_context_get_handle (context), CL_MEM_READ_WRITE, 63, NULL, NULL);
+  GError *error = NULL;
+
+  fail_if (gst_cl_context_new ("abacus", NULL, &error));
+  assert_error (&error, "abacus", "0: ");
+  fail_if (gst_cl_context_get_kernel (context, "mine.cl", "subtract", &error));
+  assert_error (&error, "subtract", "other");
+  fail_if (gst_cl_context_get_kernel (context, "yours.cl", "add", &error));
+  assert_error (&error, "yours.cl", "registered");
+  gst_cl_context_add_source (context, "broken.cl", "\nkernel void k () { nonsense; }");
+  fail_if (gst_cl_context_get_kernel (context, "broken.cl", "k", &error));
+  fail_unless (g_error_matches (error, GST_CL_ERROR, CL_BUILD_PROGRAM_FAILURE));
+  assert_error (&error, "broken.cl:2", "nonsense");
+  fail_if (gst_cl_frame_open (on_host, &picture->info, GST_MAP_READ, &error));
+  assert_error (&error, "not one CLMemory", "caps");
+  fail_if (gst_cl_buffer_new_wrapped (context, small, &picture->info, NULL, NULL, &error));
+  assert_error (&error, "64 bytes", "buffer");
+  fail_if (gst_cl_context_new_wrapped (
+      gst_cl_context_get_handle (context), NULL, gst_cl_context_get_queue (context), NULL, &error));
+  assert_error (&error, "queue", "device");
+  clReleaseMemObject (small);
+  filter_expect_refusal (picture, "clfilterapp", "Nothing is connected", "process");
+}
+GST_END_TEST
+
+static void
+add_three (GstCLContext *context, cl_mem bytes, size_t offset, size_t size)
+{
+  cl_kernel kernel = gst_cl_context_get_kernel (context, "mine.cl", "add", NULL);
+
+  clSetKernelArg (kernel, 0, sizeof bytes, &bytes);
+  fail_unless_equals_int (clEnqueueNDRangeKernel (gst_cl_context_get_queue (context), kernel, 1,
+                              &offset, &size, NULL, 0, NULL, NULL),
+      CL_SUCCESS);
+  clReleaseKernel (kernel);
+}
+
+static void
+set_flag (gpointer flag)
+{
+  g_atomic_int_set ((gint *) flag, TRUE);
+}
+
+/* Nothing waits: the order of the queue is enough. */
+GST_START_TEST (test_own_memory_in_and_out)
+{
+  g_autoptr (GstCLContext) context = context_new ();
+  g_autoptr (GstContext) offer = gst_cl_context_to_gst_context (context);
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new ("appsrc name=in0 format=time ! cltranspose name=e zero-copy=required ! "
+                    "video/x-raw(memory:CLMemory) ! appsink name=out enable-last-sample=false");
+  g_autoptr (Picture) picture = picture_new_random (FORMAT (GRAY8), 64, 48, NULL, 1);
+  guint8 bytes[64 * 48];
+  gint is_released = FALSE;
+
+  FOR_EACH_SAMPLE (picture, c, x, y) {
+    bytes[64 * y + x] = SAMPLE (picture, c, x, y);
+    SAMPLE (picture, c, x, y) = (guint8) (bytes[64 * y + x] + 6);
+  }
+
+  cl_mem own = clCreateBuffer (
+      gst_cl_context_get_handle (context), CL_MEM_COPY_HOST_PTR, sizeof bytes, bytes, NULL);
+  add_three (context, own, 0, sizeof bytes);
+  gst_element_set_context (pipeline_bin (pipeline), offer);
+  filter_push_buffer (pipeline, 0,
+      gst_cl_buffer_new_wrapped (context, own, &picture->info, set_flag, &is_released, NULL),
+      &picture->info);
+  clReleaseMemObject (own);
+
+  GstSample *sample = pipeline_pull (pipeline, "out");
+  g_autoptr (GstBuffer) buffer = gst_buffer_copy_deep (gst_sample_get_buffer (sample));
+  g_autoptr (Picture) expected = reference_transpose (picture, DIR_CCLOCK_FLIP);
+  GstCLFrame *frame = gst_cl_frame_open (buffer, &expected->info, GST_MAP_READWRITE, NULL);
+  gsize offset;
+  gint stride;
+
+  gst_sample_unref (sample);
+  fail_unless (frame && gst_cl_frame_get_context (frame) == context);
+  fail_if (gst_cl_frame_get_plane (frame, 1, &offset, &stride));
+  cl_mem plane = gst_cl_frame_get_plane (frame, 0, &offset, &stride);
+  add_three (context, plane, offset, (size_t) stride * 64);
+  gst_cl_frame_free (frame);
+
+  g_autoptr (Picture) output = picture_from_buffer (buffer, &expected->info);
+  assert_pictures_equal (output, expected, "after two kernels");
+  fail_unless (g_atomic_int_get (&is_released));
+  fail_unless_equals_int (stats_count (pipeline_get (pipeline, "e"), "copies"), 0);
+}
+GST_END_TEST
+
+static Suite *
+api_suite (void)
+{
+  Suite *suite = suite_create ("api");
+  TCase *tcase = tcase_create ("general");
+
+  suite_add_tcase (suite, tcase);
+  tcase_add_test (tcase, test_errors);
+  tcase_add_test (tcase, test_own_memory_in_and_out);
+  return suite;
+}
+
+GST_CHECK_MAIN (api)
