@@ -456,7 +456,5 @@ gst_cl_xfade_init (GstCLXfade *self)
   self->first.port = self->bridge->sink;
   self->second.port = gst_cl_port_new (self->bridge, add_input (self, &self->second, "sink_1"));
   self->program.has_progress = TRUE;
-  gst_pad_add_probe (
-      GST_PAD (self->second.pad), GST_PAD_PROBE_TYPE_EVENT_UPSTREAM, shift_seek, self, NULL);
   gst_cl_bridge_drain_before_eos (self->bridge);
 }

@@ -23,7 +23,8 @@ check_env = {
 }
 
 # `layer` loads the rig's OpenCL layer. `discrete` runs a test again on a device disguised as a GPU
-# with memory of its own. The slowest come first.
+# with memory of its own. `fork` gives each case a process, and so a rig, of its own. The slowest
+# come first.
 checks = {
   'elements/conformance': [],
   'elements/cloverlay': [],
@@ -42,7 +43,7 @@ checks = {
   'elements/transfers': ['discrete'],
   'elements/vulkantranspose': [],
   'interop/cuda': [],
-  'interop/dma-buf': ['layer'],
+  'interop/dma-buf': ['layer', 'fork'],
   'libs/api': [],
   'libs/devices': ['layer'],
   'libs/faults': ['layer', 'discrete'],
@@ -51,7 +52,7 @@ checks = {
   'libs/support': [],
 }
 if rig_has_va and gst_va_dep.found()
-  checks += {'interop/va': ['va']}
+  checks += {'interop/va': ['va', 'fork']}
 endif
 
 foreach path, needs : checks
@@ -63,7 +64,10 @@ foreach path, needs : checks
     'timeout': 900,
     'workdir': meson.project_source_root(),
   }
-  env = check_env + ('va' in needs ? rig_va_env : 'layer' in needs ? rig_layer_env : {})
+  env = check_env
+  env += 'layer' in needs ? rig_layer_env : {}
+  env += 'va' in needs ? rig_va_env : {}
+  env += 'fork' in needs ? {'CK_FORK': 'yes', 'CK_DEFAULT_TIMEOUT': '300'} : {}
   test(name, program, env: env, suite: 'check', kwargs: common)
   if 'discrete' in needs
     test(name + '-discrete', program, suite: 'check', kwargs: common,

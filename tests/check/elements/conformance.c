@@ -3,7 +3,7 @@
 
 #include <gst/base/gstbasetransform.h>
 
-#define FRAME (GST_SECOND / 25)
+#define FRAME ((GstClockTime) GST_SECOND / 25)
 #define OUT " ! appsink name=out sync=false max-buffers=2"
 
 /* Declares `subject`, and skips an element with no input. */

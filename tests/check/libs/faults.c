@@ -64,7 +64,7 @@ GST_START_TEST (test_each_call_fails)
     }
     pipeline_run (pipeline);
     fail_unless_equals_int (stats_count (pipeline_get (pipeline, "e"), "frames"), N_FRAMES);
-    gst_clear_context (&context);
+    g_clear_pointer (&context, gst_context_unref);
     context = gst_element_get_context (pipeline_bin (pipeline), "gst.cl.context");
     pipeline_set_state (pipeline, GST_STATE_NULL);
     n_calls = nth <= 1 ? rig_count (RIG_CL_CALLS) - before : n_calls;

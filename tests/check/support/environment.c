@@ -1,6 +1,8 @@
 /* What tests need from outside. */
 #include "support.h"
 
+#include <unistd.h>
+
 #include <glib/gstdio.h>
 
 static char *scratch_folder;
@@ -93,4 +95,16 @@ have_rig_layer (void)
   if (!g_getenv ("OPENCL_LAYERS"))
     g_print ("SKIP: OPENCL_LAYERS does not name the rig's layer\n");
   return g_getenv ("OPENCL_LAYERS") != NULL;
+}
+
+int
+run_suite (Suite *suite)
+{
+  SRunner *runner = srunner_create (suite);
+
+  srunner_run_all (runner, CK_NORMAL);
+  if (srunner_ntests_failed (runner) > 0)
+    _exit (EXIT_FAILURE);
+  srunner_free (runner);
+  return EXIT_SUCCESS;
 }

@@ -5,7 +5,10 @@
  * The returned paths are never freed. */
 #pragma once
 
-#include <glib.h>
+#include <gst/check/gstcheck.h>
+
+/* Returns the exit status if all pass, and else ends the process. */
+int run_suite (Suite *suite);
 
 /* A clip or picture in $GST_CL_TEST_MEDIA, by default ../shared/media. If it is absent this says
  * that the test is skipped and returns NULL, and the test should return. */

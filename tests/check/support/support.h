@@ -21,3 +21,12 @@
  */
 #undef GST_END_TEST
 #define GST_END_TEST END_TEST
+
+/* GStreamer's own would wait for ever for the threads that a failed test has left. */
+#undef GST_CHECK_MAIN
+#define GST_CHECK_MAIN(name) \
+  int main (int argc, char **argv) \
+  { \
+    gst_check_init (&argc, &argv); \
+    return run_suite (name##_suite ()); \
+  }
