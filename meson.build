@@ -27,19 +27,20 @@ root_include = include_directories('.')
 plugins_dir = get_option('libdir') / 'gstreamer-1.0'
 plugins = []
 
-foreach folder : ['gst/kernels', 'gst/cl', 'gst/elements', 'gst/vulkantranspose']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('gst/kernels')
+subdir('gst/cl')
+subdir('gst/ops')
+subdir('gst/elements')
+subdir('gst/vulkantranspose')
+subdir('tools/devices')
+install_subdir('tests/examples/kernels', install_dir: get_option('datadir') / 'gst-opencl')
 
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_required,
-  required: get_option('tests'))
+  required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if gst_check_dep.found()
   gst_app_dep = dependency('gstreamer-app-1.0', version: gst_required)
-  foreach folder : ['tests/check/rig', 'tests/check', 'tests/examples', 'tests/benchmarks']
-    if fs.exists(folder / 'meson.build')
-      subdir(folder)
-    endif
-  endforeach
+  subdir('tests/check/rig')
+  subdir('tests/check')
+  subdir('tests/examples')
+  subdir('tests/benchmarks')
 endif

@@ -141,8 +141,8 @@ build (GstCLContext *context, GstCLKernel *kernel, GError **error)
     return FALSE;
 
   /* The application's options, which may relax the arithmetic, are not for our own kernels. */
-  g_autofree gchar *options = g_strconcat ("-cl-std=CL1.2 -w ",
-      g_str_has_prefix (kernel->recipe.files, "cl/") ? "" : context->build_options, NULL);
+  g_autofree gchar *options = g_strconcat (
+      "-w ", g_str_has_prefix (kernel->recipe.files, "cl/") ? "" : context->build_options, NULL);
   cl_program program = gst_cl_program_build (context, source->str, options, error);
   if (!program)
     return FALSE;

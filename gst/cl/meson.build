@@ -1,6 +1,11 @@
-gstcl_sources = run_command('sh', '-c', 'ls *.c', check: true).stdout().split() + files(
+gstcl_sources = files(
+  'bridge-context.c', 'bridge.c', 'caps.c', 'children.c', 'context.c', 'copy.c', 'device.c',
+  'error.c', 'filter.c', 'fixate.c', 'frame.c', 'kernelcache.c', 'launch.c', 'layout.c',
+  'mapping.c', 'memory.c', 'mixer.c', 'mixerpad.c', 'placement.c', 'pool.c', 'port-frames.c',
+  'port.c', 'program.c', 'render.c', 'storage.c', 'table.c', 'timeline.c', 'window.c',
   'interop/dmabuf.c', 'interop/dmaheap.c', 'interop/drmcaps.c', 'interop/host.c',
-  'interop/import.c', 'interop/interop.c', '../geometry/orientation.c')
+  'interop/import.c', 'interop/interop.c', '../geometry/orientation.c',
+)
 gstcl_deps = [gst_dep, gst_base_dep, gst_video_dep, opencl_dep]
 private_deps = [gio_dep, m_dep, dependency('dl'), dependency('gstreamer-allocators-1.0')]
 private_args = ['-D_GNU_SOURCE', '-DGST_USE_UNSTABLE_API']
@@ -21,11 +26,53 @@ if gst_cuda_dep.found() and cc.has_header('cudaGL.h', args: cuda_args, required:
   private_args += cuda_args + ['-DHAVE_CUDA']
 endif
 
-gstcl = library('gstcl-1.0', gstcl_sources, kernel_resources,
+# The functions that cl.h documents are public. The rest is for this project's own plugin, and its
+# symbol version ties the two to one release.
+public = ['gst_cl_error_quark', 'gst_cl_context_get_type', 'gst_cl_filter_get_type']
+foreach line : fs.read('cl.h').split('\n')
+  if line.startswith(' * gst_cl_') and line.contains(':') and not line.contains('()')
+    public += line.split(':')[0].substring(3)
+  endif
+endforeach
+symbols = configure_file(input: 'symbols.map.in', output: 'symbols.map',
+  configuration: {'PUBLIC': '; '.join(public), 'VERSION': meson.project_version()})
+
+gstcl = shared_library('gstcl-1.0', gstcl_sources, kernel_resources,
   include_directories: root_include,
   dependencies: gstcl_deps + private_deps,
   c_args: private_args,
+  link_args: '-Wl,--version-script=' + meson.current_build_dir() / 'symbols.map',
+  link_depends: symbols,
   soversion: 0,
   install: true)
 gstcl_dep = declare_dependency(link_with: gstcl, include_directories: root_include,
   dependencies: gstcl_deps)
+
+install_headers('cl.h', subdir: 'gstreamer-1.0/gst/cl')
+import('pkgconfig').generate(gstcl,
+  name: 'gstreamer-cl-1.0',
+  description: 'OpenCL video filters for GStreamer',
+  subdirs: 'gstreamer-1.0',
+  libraries: opencl_dep,
+  requires: [gst_dep, gst_base_dep, gst_video_dep])
+meson.override_dependency('gstreamer-cl-1.0', gstcl_dep)
+
+gstcl_gir = []
+if find_program('g-ir-scanner', required: get_option('introspection')).found()
+  gstcl_gir = gnome.generate_gir(gstcl,
+    sources: 'cl.h',
+    namespace: 'GstCL',
+    nsversion: '1.0',
+    identifier_prefix: 'GstCL',
+    symbol_prefix: 'gst_cl',
+    header: 'gst/cl/cl.h',
+    export_packages: 'gstreamer-cl-1.0',
+    includes: ['Gst-1.0', 'GstBase-1.0', 'GstVideo-1.0'],
+    dependencies: gstcl_deps,
+    extra_args: [
+      '--quiet', '--add-init-section=extern void gst_init (void *, void *); gst_init (0, 0);',
+      # OpenCL's header would bring in the intrinsics, which the scanner cannot parse.
+      '--cflags-begin', '-U__MMX__', '-U__SSE__', '-U__SSE2__', '--cflags-end',
+    ],
+    install: true)
+endif

@@ -212,16 +212,29 @@ gst_cl_port_propose_allocation (GstCLPort *self, GstQuery *query)
   return TRUE;
 }
 
+/* A consumer need not have configured the pool that it proposes. */
+static void
+apply_proposal (GstBufferPool *pool, GstCaps *caps, guint size, guint least, guint most)
+{
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+
+  gst_buffer_pool_config_set_params (config, caps, size, least, most);
+  gst_buffer_pool_set_config (pool, config);
+}
+
 static gboolean
 make_export_pool (GstCLPort *self, GstQuery *query)
 {
   g_autoptr (GstBufferPool) proposed = NULL;
   g_autoptr (GError) error = NULL;
   GstCaps *caps;
+  guint size, least, most;
 
   gst_query_parse_allocation (query, &caps, NULL);
   if (gst_query_get_n_allocation_pools (query) > 0)
-    gst_query_parse_nth_allocation_pool (query, 0, &proposed, NULL, NULL, NULL);
+    gst_query_parse_nth_allocation_pool (query, 0, &proposed, &size, &least, &most);
+  if (proposed && !gst_buffer_pool_is_active (proposed))
+    apply_proposal (proposed, caps, size, least, most);
   self->export_pool = self->export->make_pool (&self->neighbour, proposed, caps);
   if (self->export_pool && gst_buffer_pool_set_active (self->export_pool, TRUE))
     return TRUE;

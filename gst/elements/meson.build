@@ -1,16 +1,25 @@
-# Each cl*.c is the element of that name. The other files are what several of them share.
-element_sources = run_command('sh', '-c', 'ls *.c ../ops/*.c', check: true).stdout().split()
+# Each is in the C file of its name.
+elements = [
+  'clblur', 'clcolorkey', 'clcompositor', 'clconvert', 'clconvolution', 'cldeinterlace',
+  'cldeshake', 'cldownload', 'cledge', 'clfilterapp', 'clmorphology', 'clnlmeans', 'cloverlay',
+  'cloverlaycompositor', 'clpad', 'clprogram', 'clprogrammixer', 'clprogramsrc', 'clremap',
+  'cltonemap', 'cltranspose', 'clunsharp', 'clupload', 'clxfade',
+]
+element_sources = [
+  'compositorpad.c', 'plugin.c', 'programfilter.c', 'properties.c', 'transfer.c', 'userprogram.c',
+  '../geometry/transposesettings.c',
+]
 
 element_list = ''
-foreach source : element_sources
-  if source.startswith('cl')
-    element_list += ' ELEMENT (@0@)'.format(fs.stem(source))
-  endif
+foreach element : elements
+  element_sources += element + '.c'
+  element_list += ' ELEMENT (@0@)'.format(element)
 endforeach
 configure_file(output: 'element-list.h', configuration: {'ELEMENTS': element_list})
 
-plugins += shared_module('gstopencl', element_sources, '../geometry/transposesettings.c',
+plugins += shared_module('gstopencl', element_sources, ops_sources,
   dependencies: [gstcl_dep, gio_dep, m_dep],
   gnu_symbol_visibility: 'hidden',
   install: true,
-  install_dir: plugins_dir)
+  install_dir: plugins_dir,
+  install_rpath: '$ORIGIN/..')

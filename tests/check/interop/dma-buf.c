@@ -107,7 +107,8 @@ propose_pool (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
     return GST_PAD_PROBE_OK;
 
   g_autoptr (GstBufferPool) pool = gst_object_ref_sink (g_object_new (rig_pool_get_type (), NULL));
-  gst_query_add_allocation_pool (query, pool, 0, 0, 0);
+  g_autoptr (GstBuffer) example = dma_buffer_new (38, 70, MEMORY_PER_PLANE);
+  gst_query_add_allocation_pool (query, pool, gst_buffer_get_size (example), 0, 0);
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   return GST_PAD_PROBE_HANDLED;
 }
