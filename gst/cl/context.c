@@ -82,8 +82,13 @@ static gboolean
 find_va_display (GstCLContext *self, GError **error)
 {
   cl_context_properties properties[64] = { 0 };
+  gsize size = 0;
 
-  if (!GST_CL_CALL (error, clGetContextInfo, self->handle, CL_CONTEXT_PROPERTIES, sizeof properties,
+  /* PoCL 3 crashes when it is asked for the properties of a context that has none. */
+  if (!GST_CL_CALL (error, clGetContextInfo, self->handle, CL_CONTEXT_PROPERTIES, 0, NULL, &size))
+    return FALSE;
+  if (size > sizeof *properties &&
+      !GST_CL_CALL (error, clGetContextInfo, self->handle, CL_CONTEXT_PROPERTIES, sizeof properties,
           properties, NULL))
     return FALSE;
   for (guint i = 0; i < G_N_ELEMENTS (properties) && properties[i]; i += 2) {

@@ -70,6 +70,7 @@ decoded_new (GstVideoFormat format, int width, int height, int number)
   GstVideoInfo info;
 
   gst_video_info_set_format (&info, format, width, height);
+  info.fps_n = 30;
   g_autoptr (GstBuffer) buffer = rig_decoded_frame (&info, number);
   return picture_from_buffer (buffer, &info);
 }
@@ -267,8 +268,12 @@ GST_START_TEST (test_other_elements)
   Pipeline *reference = pipeline_new (
       "appsrc name=in0 format=time ! %s ! appsink name=out sync=false", others[__i__]);
 
+  /* The stabiliser reads back the motion between each two frames, which is a few numbers. */
+  int read_backs = strstr (others[__i__], "cldeshake") ? N_FRAMES - 1 : 0;
+
   run_clip (pipeline, 64, 48);
-  fail_unless_equals_int (rig_host_copies (), 0);
+  fail_unless_equals_int (rig_count (RIG_CL_DOWNLOADS), read_backs);
+  fail_unless_equals_int (rig_host_copies (), read_backs);
   for (int number = 0; number < N_FRAMES; number++) {
     g_autoptr (Picture) decoded = decoded_new (FORMAT (NV12), 64, 48, number);
 
