@@ -267,6 +267,8 @@ wait_for_other_streams (GstCLMixerPrivate *self)
 static GstFlowReturn
 follow_pick (GstBaseTransform *trans, GstPad *pad, GstCLPick pick)
 {
+  g_autoptr (GError) error = NULL;
+
   switch (pick) {
     case GST_CL_PICK_READY:
       return GST_FLOW_OK;
@@ -278,11 +280,10 @@ follow_pick (GstBaseTransform *trans, GstPad *pad, GstCLPick pick)
       gst_pad_push_event (trans->srcpad, gst_event_new_eos ());
       return GST_FLOW_EOS;
     case GST_CL_PICK_MISSING:
-      GST_ELEMENT_ERROR (trans, STREAM, FAILED,
-          ("The pad \"%s\" is required, but its stream has ended and left no picture",
-              GST_PAD_NAME (pad)),
-          (NULL));
-      return GST_FLOW_ERROR;
+      g_set_error (&error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED,
+          "The pad \"%s\" is required, but its stream has ended and left no picture",
+          GST_PAD_NAME (pad));
+      return gst_cl_bridge_post_error (BRIDGE (trans), error);
     default:
       return GST_FLOW_FLUSHING;
   }

@@ -157,7 +157,8 @@ GST_END_TEST
 GST_START_TEST (test_stop_and_restart)
 {
   const Subject subject = get_subject (__i__);
-  g_autoptr (Pipeline) pipeline = pipeline_around (subject, 6, "", OUT);
+  /* An appsink that is stopped while it is full loses a frame at its next start. */
+  g_autoptr (Pipeline) pipeline = pipeline_around (subject, 6, "", OUT " max-buffers=0");
   g_autoptr (Picture) expected = filter_pull (pipeline);
 
   for (int round = 0; round < 4; round++) {
