@@ -56,10 +56,12 @@ gst_cl_frame_copy (const GstCLFrame *to, const GstCLFrame *from, GError **error)
     return TRUE;
   }
 
-  GstCLLaunch *launch = gst_cl_launch_new (to->context, "cl/copy.cl", "copy");
+  GstCLLaunch *launch =
+      gst_cl_launch_new (to->context, "cl/copy.cl", to->images ? "copy_columns" : "copy");
   gst_cl_launch_output (launch, "out", to);
   gst_cl_launch_input (launch, "in", from);
-  return gst_cl_launch_run_blocks (launch, to, error);
+  return to->images ? gst_cl_launch_run_tiles (launch, to, 1, 8, error)
+                    : gst_cl_launch_run_blocks (launch, to, error);
 }
 
 typedef struct {

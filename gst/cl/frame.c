@@ -4,6 +4,9 @@
  */
 #include "frame.h"
 
+/* A smaller frame gains too little to be worth a build of its own. */
+#define MIN_REGULAR_WIDTH 256
+
 GstCLFrame *
 gst_cl_frame_new (GstCLContext *context, const GstVideoInfo *info, GstBuffer *buffer)
 {
@@ -200,4 +203,22 @@ gst_cl_frame_get_plane (const GstCLFrame *frame, guint plane, gsize *offset, gin
   *offset = exists && !frame->images ? frame->offset[plane] : 0;
   *stride = exists && !frame->images ? frame->stride[plane] : 0;
   return exists ? frame->planes[plane] : NULL;
+}
+
+gboolean
+gst_cl_frame_is_regular (const GstCLFrame *frame)
+{
+  const GstCLLayout *layout = &frame->layout;
+
+  if (frame->images || layout->interleaved || frame->info.width < MIN_REGULAR_WIDTH)
+    return FALSE;
+  for (guint p = 0; p < layout->n_planes; p++) {
+    gint size = gst_cl_layout_texel_size (layout, p),
+         alignment = size == 3 ? 4 : MIN (4 * size, 16);
+
+    if (gst_cl_layout_width (layout, p, frame->info.width) % 4 != 0 ||
+        (frame->offset[p] | frame->stride[p]) % alignment != 0)
+      return FALSE;
+  }
+  return TRUE;
 }

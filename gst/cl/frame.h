@@ -51,4 +51,8 @@ gboolean gst_cl_frame_ensure_scratch (GstCLFrame **scratch, GstCLContext *contex
 /* The part of @frame inside @rectangle. It borrows the planes, and is not to be freed. */
 GstCLFrame gst_cl_frame_view (const GstCLFrame *frame, GstVideoRectangle rectangle);
 
+/* Whether every row is whole, aligned runs of four texels. Kernels are built apart for such frames:
+ * with no branch around each load, a GPU has many of them under way at once. */
+gboolean gst_cl_frame_is_regular (const GstCLFrame *frame);
+
 G_END_DECLS

@@ -80,6 +80,7 @@ describe_role (GString *source, const GstCLRole *role)
   } numbers[] = {
     { "IMAGES", role->images },
     { "WRITABLE", role->writable },
+    { "REGULAR", role->regular },
     { "N_COMPONENTS", layout->n_components },
     { "N_PLANES", layout->n_planes },
     { "WORD_SIZE", layout->word_size },
@@ -141,8 +142,8 @@ build (GstCLContext *context, GstCLKernel *kernel, GError **error)
     return FALSE;
 
   /* The application's options, which may relax the arithmetic, are not for our own kernels. */
-  g_autofree gchar *options = g_strconcat (
-      "-w ", g_str_has_prefix (kernel->recipe.files, "cl/") ? "" : context->build_options, NULL);
+  g_autofree gchar *options = g_strconcat ("-w -cl-denorms-are-zero ",
+      g_str_has_prefix (kernel->recipe.files, "cl/") ? "" : context->build_options, NULL);
   cl_program program = gst_cl_program_build (context, source->str, options, error);
   if (!program)
     return FALSE;

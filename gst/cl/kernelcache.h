@@ -15,7 +15,8 @@ G_BEGIN_DECLS
 typedef struct {
   const gchar *name;
   GstCLLayout layout;
-  guint16 images, writable;
+  guint8 images, writable;
+  guint16 regular;
 } GstCLRole;
 
 typedef struct {

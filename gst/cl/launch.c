@@ -96,7 +96,8 @@ add_frame (GstCLLaunch *self, const gchar *name, const GstCLFrame *frame, gboole
   }
 
   GstCLRole *role = &self->recipe.roles[self->recipe.n_roles++];
-  *role = (GstCLRole){ g_intern_string (name), frame->layout, frame->images, writable };
+  *role = (GstCLRole){ g_intern_string (name), frame->layout, frame->images, writable,
+    gst_cl_frame_is_regular (frame) };
   /* The offsets take care of it, so I420 and YV12 share their kernels. */
   memset (role->layout.source, 0, sizeof role->layout.source);
 

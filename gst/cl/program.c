@@ -50,15 +50,36 @@ gst_cl_programs_free (GstCLPrograms *self)
   g_free (self);
 }
 
-static gchar *
-get_log (GstCLContext *context, cl_program program)
+/* Replaces a line of the whole source by the file and the line that its #line directives give. */
+static gboolean
+name_line (const GMatchInfo *match, GString *log, gpointer source)
 {
+  g_autofree gchar *number = g_match_info_fetch (match, 1);
+  g_auto (GStrv) lines = g_strsplit (source, "\n", -1);
+  gint wanted = MIN (g_ascii_strtoll (number, NULL, 10), g_strv_length (lines)), at = wanted - 1;
+  gchar *name = NULL;
+
+  while (--at >= 0 && !(g_str_has_prefix (lines[at], "#line ") && strchr (lines[at], '"')))
+    continue;
+
+  gint first = at < 0 ? 1 : g_ascii_strtoll (lines[at] + strlen ("#line "), &name, 10);
+  g_autofree gchar *file = g_strcompress (name ? g_strdelimit (name, "\"", ' ') : "<kernel>");
+  g_string_append_printf (log, "%s:%d:", g_strstrip (file), first + wanted - at - 2);
+  return FALSE;
+}
+
+static gchar *
+get_log (GstCLContext *context, cl_program program, const gchar *source)
+{
+  /* NVIDIA's compiler ignores #line. */
+  g_autoptr (GRegex) unnamed = g_regex_new ("^<kernel>:([0-9]+):", G_REGEX_MULTILINE, 0, NULL);
   size_t size = 0;
 
   clGetProgramBuildInfo (program, context->device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
   g_autofree gchar *log = g_malloc0 (size + 1);
   clGetProgramBuildInfo (program, context->device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  return g_utf8_make_valid (g_strstrip (log), -1);
+  g_autofree gchar *text = g_utf8_make_valid (g_strstrip (log), -1);
+  return g_regex_replace_eval (unnamed, text, -1, 0, 0, name_line, (gpointer) source, NULL);
 }
 
 cl_program
@@ -74,7 +95,7 @@ gst_cl_program_build (
   if (GST_CL_CALL (&failure, clBuildProgram, program, 1, &context->device->id, options, NULL, NULL))
     return program;
 
-  g_autofree gchar *log = get_log (context, program);
+  g_autofree gchar *log = get_log (context, program, source);
   g_set_error (
       error, GST_CL_ERROR, failure->code, "%s%s%s", failure->message, *log ? ":\n" : "", log);
   clReleaseProgram (program);

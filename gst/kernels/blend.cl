@@ -142,14 +142,38 @@ blend_block (Block block, int x, int y, int2 size, LAYER_PARAMETERS)
   return block;
 }
 
+/* BATCHED: three more layers, like the first and apart from each other, have `rows` rows of work
+ * items each. */
+#if BATCHED
+#define ANOTHER(n) FRAME (in##n), int4 place##n, float alpha##n, int4 span##n
+#define BATCH_PARAMETERS , ANOTHER (1), ANOTHER (2), ANOTHER (3), int rows
+#define SWITCH_TO(n) \
+  if (row >= rows) { \
+    row -= rows; \
+    in_P0 = in##n##_P0, in_P1 = in##n##_P1, in_P2 = in##n##_P2, in_P3 = in##n##_P3; \
+    GEOMETRY (in) = GEOMETRY (in##n); \
+    place = place##n, alpha = alpha##n, span = span##n; \
+  }
+#else
+#define BATCH_PARAMETERS
+#define SWITCH_TO(n)
+#endif
+
 /* The work items cover `span`: its first pixel, which starts a block, and its end. */
 kernel void
-blend (FRAME (out) BELOW_PARAMETERS, int4 span, LAYER_PARAMETERS)
+blend (FRAME (out) BELOW_PARAMETERS, FRAME (in), int4 place, float alpha, int4 span, float4 black,
+    COLOUR_PARAMETERS BATCH_PARAMETERS)
 {
-  const int x = span.x + get_global_id (0) * BLOCK_WIDTH (out);
-  const int y = span.y + get_global_id (1) * BLOCK_HEIGHT (out);
+  int row = get_global_id (1);
 
-  if (x >= span.z || y >= span.w)
+  SWITCH_TO (1);
+  SWITCH_TO (2);
+  SWITCH_TO (3);
+
+  const int x = (span.x & ~3) + get_global_id (0) * BLOCK_WIDTH (out);
+  const int y = span.y + row * BLOCK_HEIGHT (out);
+
+  if (x < 0 || x >= span.z || y >= span.w)
     return;
 
   const int2 from = (int2) (x, y) - place.xy,

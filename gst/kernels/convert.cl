@@ -64,10 +64,10 @@ fetch_doubled (SOURCE_PARAMETERS, int plane, int x, int y)
   int2 rows;
   float down = find_rows (
       y * MAP (plane).y + MAP (plane).w, y, PLANE_HEIGHT (in, plane), field_shift, &rows);
-  Run run = load_run (in, plane, (int) column - 1, rows.x);
+  Run run = gather_run (in, plane, (int) column - 1, rows.x);
 
   if (SUB_Y (in, plane))
-    run = mix_rows (run, load_run (in, plane, (int) column - 1, rows.y), down);
+    run = mix_rows (run, gather_run (in, plane, (int) column - 1, rows.y), down);
   FOR_EACH (c, 4)
     run.c[c] = run.c[c].s1122 +
         (run.c[c].s0213 - run.c[c].s1122) * (float4) (early, 0.5f - early, early, 0.5f - early);
@@ -99,7 +99,7 @@ INLINE Run
 fetch (SOURCE_PARAMETERS, int plane, int x, int y)
 {
   if (PATH (plane) == PATH_COPY)
-    return load_run (in, plane, x + (int) MAP (plane).z, y + (int) MAP (plane).w);
+    return load_run (in, plane, x + (BORDERS ? (int) MAP (plane).z : 0), y + (int) MAP (plane).w);
   if (PATH (plane) == PATH_DOUBLE)
     return fetch_doubled (SOURCE, plane, x, y);
   if (PATH (plane) == PATH_TAPS)

@@ -9,3 +9,17 @@ copy (FRAME (out), FRAME (in))
   BEGIN_BLOCK (out, x, y);
   store_block (out, x, y, load_block (in, x, y));
 }
+
+/* An image takes one texel for each store, so neighbours must write neighbouring texels. */
+kernel void
+copy_columns (FRAME (out), FRAME (in))
+{
+  FOR_THIS_TILE (out, plane, x, y, 1, 8) {
+    float4 texels[8];
+
+    FOR_EACH (i, 8)
+      texels[i] = load_texel (in, plane, x, y + i);
+    FOR_EACH (i, 8)
+      store_texel (out, plane, x, y + i, texels[i]);
+  }
+}

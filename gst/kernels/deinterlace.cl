@@ -15,7 +15,7 @@
 
 /* Beyond the edge, a row of the same field repeats. */
 #define load_row(f, plane, x, y) \
-  load_run (f, plane, x, \
+  load_codes (f, plane, x, \
       clamp (y, (y) &1, \
           max (PLANE_HEIGHT (f, plane) - 1 - ((PLANE_HEIGHT (f, plane) - 1 - (y)) & 1), (y) &1)))
 
@@ -24,12 +24,6 @@
 typedef struct {
   float4 now[4], past[2], future[2], early[5], late[5];
 } Rows;
-
-INLINE float4
-to_whole (float4 samples, float max_code)
-{
-  return samples * max_code + WHOLE - WHOLE;
-}
 
 INLINE float4
 halve (float4 sum)
@@ -122,27 +116,23 @@ deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
       sides[i / 2][i % 2] = load_row (now, plane, x + (i % 2 ? 4 : -4), y + i / 2 * 2 - 1);
 
     FOR_EACH (row, 2) {
-      Run result = BLANK_RUN;
+      Run result = BLANK_RUN, kept = missing_parity ? own[row + 1] : own[row + 2];
 
       FOR_EACH_COMPONENT (out, plane, c) {
-        const float max_code = MAX_CODE (out, c);
         float4 above[7], below[7], motion;
         Rows r;
 
         FOR_EACH (i, 5) {
-          r.now[min (i, 3)] = to_whole (own[row + min (i, 3)].c[c], max_code);
-          r.past[i % 2] = to_whole (before[row + i % 2].c[c], max_code);
-          r.future[i % 2] = to_whole (after[row + i % 2].c[c], max_code);
-          r.early[i] = to_whole (first[row + i].c[c], max_code);
-          r.late[i] = to_whole (second[row + i].c[c], max_code);
+          r.now[min (i, 3)] = own[row + min (i, 3)].c[c];
+          r.past[i % 2] = before[row + i % 2].c[c];
+          r.future[i % 2] = after[row + i % 2].c[c];
+          r.early[i] = first[row + i].c[c];
+          r.late[i] = second[row + i].c[c];
         }
         FOR_EACH (i, 7) {
-          above[i] = to_whole (
-              shift_run (sides[row][0].c[c], own[row + 1].c[c], sides[row][1].c[c], i - 3),
-              max_code);
-          below[i] = to_whole (
-              shift_run (sides[row + 1][0].c[c], own[row + 2].c[c], sides[row + 1][1].c[c], i - 3),
-              max_code);
+          above[i] = shift_run (sides[row][0].c[c], own[row + 1].c[c], sides[row][1].c[c], i - 3);
+          below[i] =
+              shift_run (sides[row + 1][0].c[c], own[row + 2].c[c], sides[row + 1][1].c[c], i - 3);
         }
 
         float4 mean = halve (r.early[2] + r.late[2]), leeway = find_leeway (&r, &motion), estimate;
@@ -158,10 +148,11 @@ deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
               : interpolate_cubic (&r);
           estimate = motion < 1.0f ? mean : clamp (estimate, mean - leeway, mean + leeway);
         }
-        result.c[c] = estimate * (1.0f / max_code);
+        result.c[c] = estimate * (1.0f / MAX_CODE (out, c));
+        kept.c[c] *= 1.0f / MAX_CODE (out, c);
       }
       store_run (out, plane, x, y + 2 * row, result);
-      store_run (out, plane, x, (y + 2 * row) ^ 1, missing_parity ? own[row + 1] : own[row + 2]);
+      store_run (out, plane, x, (y + 2 * row) ^ 1, kept);
     }
   }
 }

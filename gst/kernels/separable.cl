@@ -72,7 +72,7 @@ kernel void
 filter_columns (FRAME (out), FRAME (in), int radius, int length, global const float4 *weights,
     FINISH_PARAMETERS)
 {
-  FOR_THIS_TILE (in, plane, x, top, 4, SHAPE == SHAPE_WEIGHTS ? 8 : length) {
+  FOR_THIS_TILE (in, plane, x, top, 4, SHAPE == SHAPE_WEIGHTS ? 8 : length & ~7) {
     const int height = PLANE_HEIGHT (in, plane), end = min (top + length, height);
     Run rows[8] = { ZERO_RUN };
     int chosen = 0;

@@ -179,12 +179,27 @@ stage (GstCLLoan *loan, GstBuffer *buffer, GError **why)
   return ok;
 }
 
+/* This makes CUDA forget its copy on the host. A video frame cannot be mapped for writing instead,
+ * since the port holds references to the buffer. */
+static gboolean
+mark_as_written (GstBuffer *buffer, GError **why)
+{
+  GstMemory *memory = &memory_of (buffer)->mem;
+  GstMapInfo map;
+
+  if (!gst_memory_map (memory, &map, GST_MAP_WRITE | GST_MAP_CUDA))
+    return gst_cl_cannot_share (why, "the CUDA memory is not writable");
+  gst_memory_unmap (memory, &map);
+  return TRUE;
+}
+
 static gboolean
 open_frame (GstCLLoan *loan, GstCLFrame *frame, GError **why)
 {
   if (gst_cuda_memory_get_alloc_method (memory_of (frame->buffer)) == GST_CUDA_MEMORY_ALLOC_MMAP) {
-    if (!map_on_device (&loan->mapped, &loan->placement.stored, frame->buffer,
-            loan->access | GST_VIDEO_FRAME_MAP_FLAG_NO_REF, why) ||
+    if ((loan->access != GST_MAP_READ && !mark_as_written (frame->buffer, why)) ||
+        !map_on_device (&loan->mapped, &loan->placement.stored, frame->buffer,
+            GST_MAP_READ | GST_VIDEO_FRAME_MAP_FLAG_NO_REF, why) ||
         (loan->access == GST_MAP_READ && !finish_cuda_work (&loan->mapped, NULL, why)))
       return FALSE;
   } else if (loan->access != GST_MAP_READ) {

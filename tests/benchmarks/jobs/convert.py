@@ -18,14 +18,14 @@ def halved(video: Video) -> Video:
 
 def as_rgba(video: Video) -> Expect:
     exact = "format=yuv420p,zscale=min=709:rin=limited:cin=left:f=bilinear,format=gbrp"
-    return Expect(FFmpeg("zscale", exact, [video]), video.as_format("RGBA"), tolerance=1)
+    return Expect(FFmpeg("zscale", exact, [video]), Video("RGBA", video.size), tolerance=1)
 
 
 @row("gpu")
 def convert(size: Size) -> Job:
     """NV12 → RGBA, resident."""
-    video = Video("NV12", size)
-    rgba = video.as_format("RGBA")
+    video = Video("NV12", size, fields="chroma-site=mpeg2")
+    rgba = Video("RGBA", size)
     cuda = f"{resident(video, CUDA)} ! cudaconvert ! {rgba.caps(CUDA)}"
     return Job(
         Gst("clconvert", f"{resident(video)} ! clconvert ! {rgba.caps(CL)}"),
@@ -40,8 +40,8 @@ def convert(size: Size) -> Job:
 @row("cpu")
 def cpu_convert(size: Size) -> Job:
     """NV12 → RGBA, host to host."""
-    video = Video("NV12", size)
-    rgba = video.as_format("RGBA")
+    video = Video("NV12", size, fields="chroma-site=mpeg2")
+    rgba = Video("RGBA", size)
     stock = f"{repeated(video)} ! videoconvert n-threads=0 ! {rgba.caps()}"
     return Job(
         Gst("clconvert", f"{repeated(video)} ! clconvert ! {rgba.caps()}", "all"),

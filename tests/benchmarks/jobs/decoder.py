@@ -13,14 +13,15 @@ def ffmpeg(*arguments: str) -> None:
 
 
 def three_elements(zero_copy: str) -> str:
-    elements = "cltranspose dir=clock", "clmorphology", "cltranspose dir=cclock"
+    flip = "clconvert video-direction=horiz"
+    elements = "cltranspose dir=clock", flip, "cltranspose dir=cclock"
     return " ! ".join(f"{element} zero-copy={zero_copy}" for element in elements)
 
 
-def eroded() -> bytes:
-    filters = ["-vf", "trim=start_frame=2,erosion", "-frames:v", "1", "-pix_fmt", "nv12"]
-    ffmpeg("-i", CLIP, *filters, "-f", "rawvideo", "eroded.raw")
-    return Path("eroded.raw").read_bytes()
+def flipped() -> bytes:
+    filters = ["-vf", "trim=start_frame=2,vflip", "-frames:v", "1", "-pix_fmt", "nv12"]
+    ffmpeg("-i", CLIP, *filters, "-f", "rawvideo", "flipped.raw")
+    return Path("flipped.raw").read_bytes()
 
 
 @row("gpu")
@@ -34,7 +35,7 @@ def decode(size: Size) -> Job:
     on_host = f"video/x-raw ! {three_elements('auto')} ! video/x-raw ! cudaupload"
     return Job(
         Gst("shared", f"{decoder} ! {three_elements('required')} ! {on_device}", new=True),
-        Expect(eroded, video),
+        Expect(flipped, video),
         [Gst("the same through the host", f"{decoder} ! {on_host} ! {on_device}", new=True)],
         must=1,
     )

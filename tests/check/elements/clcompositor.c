@@ -75,6 +75,39 @@ GST_START_TEST (test_formats_sizes_and_odd_places)
 }
 GST_END_TEST
 
+/* Four tiles share a launch if they are apart (case 0), and must not if they touch a block. */
+GST_START_TEST (test_tiles)
+{
+  const int n_tiles = 5, pitch = __i__ ? 13 : 16;
+  g_autoptr (Pipeline) filter = filter_new ("clcompositor background=black");
+  g_autoptr (Picture) expected = black_new (pitch * (n_tiles - 1) + 12, 18);
+  g_autoptr (GPtrArray) tiles = g_ptr_array_new_with_free_func ((GDestroyNotify) picture_free);
+
+  for (int i = 0; i < n_tiles; i++) {
+    g_autofree char *name = g_strdup_printf ("sink_%d", i);
+    g_autoptr (Picture) below = expected;
+    Picture *tile = picture_new_random (FORMAT (NV12), 256 + 8 * i, 6 + 2 * i, NULL, i + 1);
+    Placement place = { pitch * i, i, 12, 10 + i, i / 8.0 };
+
+    if (i > 0)
+      filter_add_input (filter, name);
+
+    g_autoptr (GstPad) pad =
+        gst_element_get_static_pad (pipeline_get (filter, "clcompositor"), name);
+    g_object_set (pad, "xpos", place.x, "ypos", place.y, "width", place.width, "height",
+        place.height, "alpha", 1 - place.transparency, NULL);
+    expected = reference_overlay (below, tile, place);
+    g_ptr_array_add (tiles, tile);
+  }
+  for (int i = 0; i < n_tiles; i++)
+    filter_push (filter, i, tiles->pdata[i], LAYOUT_DEFAULT);
+  filter_end (filter);
+
+  g_autoptr (Picture) output = filter_pull (filter);
+  assert_pictures_close (output, expected, 2 * TOLERANCE_ROUNDING, "tiles every %d pixels", pitch);
+}
+GST_END_TEST
+
 static GstElement *
 add_camera (Pipeline *wall, int number)
 {
@@ -212,6 +245,7 @@ clcompositor_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_agrees_with_compositor, 0, G_N_ELEMENTS (like_compositor));
   tcase_add_test (tcase, test_formats_sizes_and_odd_places);
+  tcase_add_loop_test (tcase, test_tiles, 0, 2);
   tcase_add_test (tcase, test_live_wall);
   tcase_add_test (tcase, test_composition_is_drawn_and_uploaded_once);
   tcase_add_test (tcase, test_text_is_drawn_on_the_device);

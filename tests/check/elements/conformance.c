@@ -77,7 +77,8 @@ GST_START_TEST (test_formats)
 }
 GST_END_TEST
 
-static const int sizes[][2] = { { 1, 1 }, { 2, 3 }, { 37, 21 }, { 64, 8 }, { 9, 70 } };
+/* A frame of 256×8 in the default layout gets the kernels that are built for regular frames. */
+static const int sizes[][2] = { { 1, 1 }, { 2, 3 }, { 37, 21 }, { 256, 8 }, { 9, 70 } };
 
 GST_START_TEST (test_padding_and_crop_do_not_show)
 {
@@ -157,8 +158,7 @@ GST_END_TEST
 GST_START_TEST (test_stop_and_restart)
 {
   const Subject subject = get_subject (__i__);
-  /* An appsink that is stopped while it is full loses a frame at its next start. */
-  g_autoptr (Pipeline) pipeline = pipeline_around (subject, 6, "", OUT " max-buffers=0");
+  g_autoptr (Pipeline) pipeline = pipeline_around (subject, 6, "", OUT);
   g_autoptr (Picture) expected = filter_pull (pipeline);
 
   for (int round = 0; round < 4; round++) {

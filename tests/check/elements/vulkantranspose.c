@@ -369,7 +369,11 @@ enable_validation (void)
 static gboolean
 have_device (void)
 {
-  g_autoptr (GstElement) upload = gst_element_factory_make ("vulkanupload", NULL);
+  /* It stays, since NVIDIA's driver can be unloaded and loaded again only so often. */
+  static GstElement *upload;
+
+  upload = gst_element_factory_make ("vulkanupload", NULL);
+
   gboolean found = gst_element_set_state (upload, GST_STATE_PAUSED) != GST_STATE_CHANGE_FAILURE;
   g_autofree char *libraries = NULL;
 
@@ -378,7 +382,6 @@ have_device (void)
   else if (g_file_get_contents ("/proc/self/maps", &libraries, NULL, NULL) &&
       !strstr (libraries, "khronos_validation"))
     g_print ("SKIP: validation, whose layer is not installed\n");
-  gst_element_set_state (upload, GST_STATE_NULL);
   return found;
 }
 

@@ -27,9 +27,11 @@ run_with_fault (Pipeline *pipeline, const char *name, guint nth, gboolean loses_
   const cl_int code = nth % 2 ? CL_OUT_OF_RESOURCES : CL_MEM_OBJECT_ALLOCATION_FAILURE;
 
   (loses_device ? rig_lose_device : rig_fail_call) (NULL, nth, code);
+  const char *status = nth % 2 ? "CL_OUT_OF_RESOURCES" : "CL_MEM_OBJECT_ALLOCATION_FAILURE";
+
+  /* On a lost device, a wait fails with a status of its own. */
   if (pipeline_ends_in_error (pipeline))
-    pipeline_expect_error (
-        pipeline, nth % 2 ? "CL_OUT_OF_RESOURCES" : "CL_MEM_OBJECT_ALLOCATION_FAILURE", NULL);
+    pipeline_expect_error (pipeline, loses_device ? "failed with CL_" : status, NULL);
   else
     fail_unless (stats_count (pipeline_get (pipeline, "e"), "frames") == N_FRAMES,
         "%s lost a frame in silence when %s, call %u, failed", name, rig_failed_function (), nth);

@@ -153,6 +153,10 @@ pipeline_set_state (Pipeline *pipeline, GstState state)
   gst_pipeline_set_auto_flush_bus (GST_PIPELINE (pipeline->bin), FALSE);
   gst_element_set_state (pipeline->bin, state);
   alarm (0);
+  /* An appsink keeps its frames and its EOS until it goes to NULL. */
+  for (GList *l = GST_BIN_CHILDREN (pipeline->bin); l && state == GST_STATE_READY; l = l->next)
+    if (GST_IS_APP_SINK (l->data))
+      gst_element_set_state (l->data, GST_STATE_NULL);
   if (state <= GST_STATE_READY) {
     read_bus (pipeline, 0);
     pipeline->eos = FALSE;
