@@ -42,5 +42,6 @@ if gst_check_dep.found()
   subdir('tests/check/rig')
   subdir('tests/check')
   subdir('tests/examples')
+  subdir('tests/docs')
   subdir('tests/benchmarks')
 endif
