@@ -56,11 +56,13 @@ gst_cl_frame_copy (const GstCLFrame *to, const GstCLFrame *from, GError **error)
     return TRUE;
   }
 
+  gboolean by_columns =
+      to->images && memcmp (to->layout.plane, from->layout.plane, sizeof to->layout.plane) == 0;
   GstCLLaunch *launch =
-      gst_cl_launch_new (to->context, "cl/copy.cl", to->images ? "copy_columns" : "copy");
+      gst_cl_launch_new (to->context, "cl/copy.cl", by_columns ? "copy_columns" : "copy");
   gst_cl_launch_output (launch, "out", to);
   gst_cl_launch_input (launch, "in", from);
-  return to->images ? gst_cl_launch_run_tiles (launch, to, 1, 8, error)
+  return by_columns ? gst_cl_launch_run_tiles (launch, to, 1, 8, error)
                     : gst_cl_launch_run_blocks (launch, to, error);
 }
 

@@ -51,6 +51,13 @@ assert_nothing_leaks (const char *name)
 GST_START_TEST (test_each_call_fails)
 {
   const Subject subject = get_subject (__i__);
+
+  /* A device with memory of its own adds the transfers, which are the same in every element. */
+  if ((rig_get_modes () & RIG_DISCRETE_GPU) &&
+      !g_strv_contains (
+          (const char *[]){ "cltranspose", "cloverlay", "clprogram", NULL }, subject.name))
+    return;
+
   Pipeline *pipeline = pipeline_around (subject);
   GstContext *context = NULL;
 
