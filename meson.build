@@ -13,7 +13,12 @@ gst_dep = dependency('gstreamer-1.0', version: gst_required)
 gst_base_dep = dependency('gstreamer-base-1.0', version: gst_required)
 gst_video_dep = dependency('gstreamer-video-1.0', version: gst_required)
 gio_dep = dependency('gio-2.0')
-opencl_dep = dependency('OpenCL')
+# A vendor's driver may bring the library and nothing else.
+opencl_dep = dependency('OpenCL', required: false)
+opencl_library = opencl_dep.found() ? opencl_dep : cc.find_library('OpenCL')
+if not opencl_dep.found()
+  opencl_dep = declare_dependency(dependencies: [opencl_library, dependency('OpenCL-Headers')])
+endif
 m_dep = cc.find_library('m')
 
 add_project_arguments(

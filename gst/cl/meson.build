@@ -53,7 +53,7 @@ import('pkgconfig').generate(gstcl,
   name: 'gstreamer-cl-1.0',
   description: 'OpenCL video filters for GStreamer',
   subdirs: 'gstreamer-1.0',
-  libraries: opencl_dep,
+  libraries: opencl_library,
   requires: [gst_dep, gst_base_dep, gst_video_dep])
 meson.override_dependency('gstreamer-cl-1.0', gstcl_dep)
 

@@ -61,6 +61,7 @@ foreach path, needs : checks
     dependencies: [support_dep, 'va' in needs ? rig_va_dep : rig_dep])
   common = {
     'depends': plugins + ('va' in needs ? rig_va_depends : rig_depends),
+    'suite': path == 'libs/faults' ? 'faults' : 'check',
     'timeout': 900,
     'workdir': meson.project_source_root(),
   }
@@ -68,9 +69,9 @@ foreach path, needs : checks
   env += 'layer' in needs ? rig_layer_env : {}
   env += 'va' in needs ? rig_va_env : {}
   env += 'fork' in needs ? {'CK_FORK': 'yes', 'CK_DEFAULT_TIMEOUT': '300'} : {}
-  test(name, program, env: env, suite: 'check', kwargs: common)
+  test(name, program, env: env, kwargs: common)
   if 'discrete' in needs
-    test(name + '-discrete', program, suite: 'check', kwargs: common,
+    test(name + '-discrete', program, kwargs: common,
       env: check_env + rig_layer_env + {'RIG_MODES': 'discrete-gpu,slow-kernels'})
   endif
 endforeach

@@ -20,7 +20,7 @@ def three_elements(zero_copy: str) -> str:
 
 def flipped() -> bytes:
     filters = ["-vf", "trim=start_frame=2,vflip", "-frames:v", "1", "-pix_fmt", "nv12"]
-    ffmpeg("-i", CLIP, *filters, "-f", "rawvideo", "flipped.raw")
+    ffmpeg("-f", "h264", "-i", CLIP, *filters, "-f", "rawvideo", "flipped.raw")
     return Path("flipped.raw").read_bytes()
 
 

@@ -292,6 +292,9 @@ GST_START_TEST (test_kernel_that_cannot_run)
 GST_END_TEST
 
 /* FALSE if this machine has no FFmpeg with that filter. */
+/* From before the first OpenCL call: some loaders cut OCL_ICD_FILENAMES short as they read it. */
+static GStrv environment;
+
 static gboolean
 run_ffmpeg (const char *device, const char *pixel_format, const char *input, const char *output)
 {
@@ -315,7 +318,8 @@ run_ffmpeg (const char *device, const char *pixel_format, const char *input, con
       "hwupload,program_opencl=source=%s:kernel=rotate_for_ffmpeg,hwdownload,format=%s -f rawvideo "
       "'%s'",
       device, pixel_format, input, scratch_file ("ffmpeg.cl", adapted, -1), pixel_format, output);
-  g_spawn_command_line_sync (command, NULL, NULL, &status, NULL);
+  g_spawn_sync (NULL, (char *[]){ "/bin/sh", "-c", command, NULL }, environment, 0, NULL, NULL,
+      NULL, NULL, &status, NULL);
   fail_unless (status == 0, "failed: %s", command);
   return TRUE;
 }
@@ -362,6 +366,7 @@ clprogram_suite (void)
   Suite *suite = suite_create ("clprogram");
   TCase *tcase = tcase_create ("general");
 
+  environment = g_get_environ ();
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_every_format, 0, N_ALL_FORMATS);
   tcase_add_test (tcase, test_copy_is_exact);
