@@ -20,9 +20,8 @@ static const struct {
       THREE ("I420"), "I420", 2 },
   { "background=black sink_1::xpos=500 sink_2::alpha=0 sink_0::ypos=8", THREE ("NV12"), "NV12" },
   { "sink_0::xpos=16 sink_1::alpha=0.3 sink_2::xpos=50", THREE ("BGRA"), "BGRA", 2 },
-  { "background=transparent sink_0::alpha=0.5 sink_1::operator=source sink_1::alpha=0.5 "
-    "sink_2::operator=add "
-    "sink_2::alpha=0.25 sink_2::xpos=20",
+  { "background=transparent sink_0::alpha=0.6 sink_1::operator=source sink_1::alpha=0.4 "
+    "sink_2::operator=add sink_2::alpha=0.2 sink_2::xpos=20",
       THREE ("BGRA"), "BGRA", 2 },
 };
 

@@ -187,7 +187,7 @@ GST_START_TEST (test_clip_is_turned)
 {
   const char *path = media_file (turned_clips[__i__].name);
 
-  if (!path)
+  if (!path || (strstr (path, "/h264_") && !have_element ("avdec_h264")))
     return;
   g_autoptr (Pipeline) plain = decoder_new (path, "video/x-raw");
   g_autoptr (Pipeline) turned = decoder_new (path, "cltranspose dir=clock");
