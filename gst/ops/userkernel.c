@@ -64,6 +64,18 @@ describe_argument (cl_kernel kernel, guint index, Argument *argument, GError **e
           sizeof argument->address, &argument->address, NULL);
 }
 
+/* NVIDIA asks the texture unit for an image's size, which costs more than most kernels' work. A
+ * launch in three dimensions says that every image has the global size. Where the names are macros
+ * already, as on PoCL, they are left alone. */
+static const gchar quick_sizes[] =
+    "#ifndef get_image_dim\n"
+    "#define GST_CL_SIZE_(axis) ((int) get_global_size (axis))\n"
+    "#define get_image_width(i) (get_work_dim () == 3 ? GST_CL_SIZE_ (0) : get_image_width (i))\n"
+    "#define get_image_height(i) (get_work_dim () == 3 ? GST_CL_SIZE_ (1) : get_image_height (i))\n"
+    "#define get_image_dim(i) "
+    "(get_work_dim () == 3 ? (int2) (GST_CL_SIZE_ (0), GST_CL_SIZE_ (1)) : get_image_dim (i))\n"
+    "#endif\n";
+
 GstCLUserKernel *
 gst_cl_user_kernel_new (GstCLContext *context, const gchar *source, const gchar *options,
     const gchar *entry, gboolean has_progress, GError **error)
@@ -80,7 +92,8 @@ gst_cl_user_kernel_new (GstCLContext *context, const gchar *source, const gchar 
         "\"device\"");
     return NULL;
   }
-  self->handle = gst_cl_program_get_kernel (context, source, options, entry, error);
+  g_autofree gchar *text = g_strconcat (quick_sizes, source, NULL);
+  self->handle = gst_cl_program_get_kernel (context, text, options, entry, error);
   if (!self->handle ||
       !GST_CL_CALL (
           error, clGetKernelInfo, self->handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL) ||
@@ -285,19 +298,33 @@ choose_group (const GstCLUserKernel *self, const size_t size[2], size_t group[2]
   return self->context->device->is_cpu || group[0] * group[1] < 64 ? NULL : group;
 }
 
+static gboolean
+inputs_have_size (const GstCLUserCall *call, guint plane, const size_t size[2])
+{
+  for (guint i = 0; i < call->n_inputs; i++) {
+    const GstCLFrame *in = call->inputs[i];
+
+    if ((size_t) gst_cl_layout_width (&in->layout, plane, in->info.width) != size[0] ||
+        (size_t) gst_cl_layout_height (&in->layout, plane, in->info.height) != size[1])
+      return FALSE;
+  }
+  return TRUE;
+}
+
 gboolean
 gst_cl_user_kernel_run (GstCLUserKernel *self, const GstCLUserCall *call, GError **error)
 {
   const GstCLFrame *out = call->output;
 
   for (guint p = 0; p < out->layout.n_planes; p++) {
-    size_t group[2],
-        size[2] = { gst_cl_layout_width (&out->layout, p, out->info.width),
-          gst_cl_layout_height (&out->layout, p, out->info.height) };
+    size_t group[3] = { 1, 1, 1 },
+           size[3] = { gst_cl_layout_width (&out->layout, p, out->info.width),
+             gst_cl_layout_height (&out->layout, p, out->info.height), 1 };
 
     if (!set_arguments (self, call, p, error) ||
-        !GST_CL_CALL (error, clEnqueueNDRangeKernel, self->context->queue, self->handle, 2, NULL,
-            size, choose_group (self, size, group), 0, NULL, NULL))
+        !GST_CL_CALL (error, clEnqueueNDRangeKernel, self->context->queue, self->handle,
+            inputs_have_size (call, p, size) ? 3 : 2, NULL, size, choose_group (self, size, group),
+            0, NULL, NULL))
       return FALSE;
   }
   return TRUE;

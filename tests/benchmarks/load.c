@@ -10,6 +10,7 @@
 /* There and back again, so that the output must equal the input. */
 #define JOB "cltranspose dir=clock ! cltranspose dir=cclock"
 #define SINK "fakesink name=out sync=false"
+#define RESIDENT JOB " ! video/x-raw(memory:CLMemory) ! " SINK
 
 static double scale = 1;
 static char *device_memory_command;
@@ -122,7 +123,7 @@ time_together (int count, int width, int height, int n_frames)
   g_autofree GstElement **pipelines = g_new (GstElement *, count);
 
   for (int i = 0; i < count; i++) {
-    pipelines[i] = pipeline_new (i, width, height, n_frames + 1, JOB " ! " SINK);
+    pipelines[i] = pipeline_new (i, width, height, n_frames + 1, RESIDENT);
     gst_element_set_state (pipelines[i], GST_STATE_PAUSED);
   }
   for (int i = 0; i < count; i++)
@@ -182,7 +183,7 @@ large (void)
 static void
 long_run (void)
 {
-  GstElement *pipeline = pipeline_new (0, 1920, 1080, scaled (1000000), JOB " ! " SINK);
+  GstElement *pipeline = pipeline_new (0, 1920, 1080, scaled (1000000), RESIDENT);
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);

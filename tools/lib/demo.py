@@ -130,7 +130,7 @@ def main() -> None:
     os.environ["GST_PLUGIN_PATH"] = str(BUILD_DIR / "gst/elements")
     Gst.init(None)
 
-pipeline = make_pipeline(arguments)
+    pipeline = make_pipeline(arguments)
     try:
         play(pipeline)
     finally:

@@ -53,7 +53,8 @@ static const char probe_kernel[] = PRELUDE
     "  int2 size = (int2) (get_global_size (0), get_global_size (1));\n"
     "  float4 value = read_imagef (src, nearest, size - 1 - HERE);\n"
     "  value = value * value.w / 2 + 0.1f * plane + (float4) (0.01f, 0.03f, 0.07f, 0.15f);\n"
-    "  bool sized = all (size == get_image_dim (src)) && all (size == get_image_dim (dst));\n"
+    "  bool sized = all (size == get_image_dim (src)) && all (size == get_image_dim (dst)) &&\n"
+    "    size.x == get_image_width (src) && size.y == get_image_height (src);\n"
     "  write_imagef (dst, HERE, sized ? value : 0);\n"
     "}\n";
 

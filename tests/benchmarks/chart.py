@@ -1,0 +1,46 @@
+#!/usr/bin/env python3
+"""Draws the README's chart from the GPU table in docs/performance.md."""
+
+from pathlib import Path
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+JOBS = {
+    "transpose": "Transpose",
+    "overlay": "Overlay",
+    "kernel": "A user's kernel",
+    "convert": "NV12 to RGBA",
+    "scale": "Scale, bilinear",
+    "lanczos": "Scale, Lanczos",
+    "tonemap": "Tone map",
+    "bwdif": "Deinterlace",
+    "wall": "Wall of 16",
+    "box-blur": "Box blur",
+    "sobel": "Sobel",
+}
+LEFT, ROW, UNIT = 130, 22, 85
+
+
+def main() -> None:
+    page = (DOCS / "performance.md").read_text(encoding="utf-8")
+    rows = [[cell.strip() for cell in line.split("|")] for line in page.splitlines()]
+    ratios = {row[1]: row[5] for row in rows if len(row) > 5}
+    bottom = ROW * len(JOBS) + 10
+    parts = ['<rect width="100%" height="100%" fill="white"/>']
+    for number, (name, title) in enumerate(JOBS.items()):
+        ratio, y = float(ratios[name]), 10 + ROW * number
+        parts += [
+            f'<text x="{LEFT - 8}" y="{y + 13}" text-anchor="end">{title}</text>',
+            f'<rect x="{LEFT}" y="{y}" width="{ratio * UNIT:.0f}" height="17" fill="#2f6fb3"/>',
+            f'<text x="{LEFT + 6}" y="{y + 13}" fill="white">{ratio:.1f}×</text>',
+        ]
+    parts += [
+        f'<path d="M{LEFT + UNIT} 4V{bottom}" stroke="#d9480f" stroke-dasharray="4"/>',
+        f'<text x="{LEFT + UNIT}" y="{bottom + 16}" text-anchor="middle">fastest peer</text>',
+    ]
+    size = f'width="580" height="{bottom + 26}" font-family="sans-serif" font-size="13"'
+    svg = [f'<svg xmlns="http://www.w3.org/2000/svg" {size}>', *parts, "</svg>", ""]
+    (DOCS / "pictures/ratios.svg").write_text("\n".join(svg), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
