@@ -144,7 +144,7 @@ gst_cl_context_new (const gchar *device, const gchar *build_options, GError **er
 }
 
 #define GET_QUEUE(what, value) \
-  GST_CL_CALL (error, clGetCommandQueueInfo, queue, what, sizeof value, &value, NULL)
+  GST_CL_CALL (error, clGetCommandQueueInfo, queue, what, sizeof (value), &(value), NULL)
 
 GstCLContext *
 gst_cl_context_new_wrapped (cl_context handle, cl_device_id device, cl_command_queue queue,

@@ -20,7 +20,8 @@ get_text (cl_device_id id, cl_device_info what, gchar **text, GError **error)
   return GST_CL_CALL (error, clGetDeviceInfo, id, what, size, *text, NULL);
 }
 
-#define GET(what, value) GST_CL_CALL (error, clGetDeviceInfo, id, what, sizeof value, &value, NULL)
+#define GET(what, value) \
+  GST_CL_CALL (error, clGetDeviceInfo, id, what, sizeof (value), &(value), NULL)
 
 GstCLDevice *
 gst_cl_device_new (cl_device_id id, GError **error)

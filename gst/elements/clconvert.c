@@ -111,7 +111,9 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
 static void
 fit_span (gint *start, gint *length, gdouble share, gint step)
 {
-  *start = MIN (round (*length * (1 - share) / 2 / step), (*length - 1) / 2 / step) * step;
+  gint steps = round (*length * (1 - share) / 2 / step);
+
+  *start = MIN (steps, (*length - 1) / 2 / step) * step;
   if (*length * (1 - share) <= step)
     *start = 0;
   *length -= 2 * *start;

@@ -61,8 +61,10 @@ static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
   GstCLPad *self = GST_CL_PAD (filter);
-  GstCLConversion conversion = { self->mapping, GST_CL_METHOD_BILINEAR,
-    gst_cl_colour_between (&in->info, &out->info, GST_CL_SDR_WHITE_NITS), self->current.colour };
+  GstCLConversion conversion = { .mapping = self->mapping,
+    .method = GST_CL_METHOD_BILINEAR,
+    .colour = gst_cl_colour_between (&in->info, &out->info, GST_CL_SDR_WHITE_NITS),
+    .border = self->current.colour };
 
   return gst_cl_convert (out, in, &conversion, NULL, error);
 }

@@ -12,11 +12,11 @@
 #define GST_CL_TONE_STEPS 1024
 
 typedef struct {
+  cl_float16 decode, gamut, encode;
+  cl_mem tones;
   gboolean mixes; /* a component depends on others */
   gboolean light; /* it goes by way of linear light */
   gint from_curve, to_curve;
-  cl_float16 decode, gamut, encode;
-  cl_mem tones;
 } GstCLColour;
 
 gboolean gst_cl_is_hdr (const GstVideoColorimetry *colorimetry);

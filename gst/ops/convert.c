@@ -138,6 +138,7 @@ update_scaler (GstCLScaler *self, const Plan *plan, GstCLMethod method, GError *
   if (!gst_cl_table_reserve (&self->across, context,
           sizeof (gfloat) * plan->across_size * plan->in->layout.n_components, error))
     return FALSE;
+  /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal zeros only cost a new table. */
   if (self->taps.buffer && memcmp (&self->made_for, &wanted.made_for, sizeof wanted.made_for) == 0)
     return TRUE;
 
@@ -220,6 +221,7 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
   Plan plan = make_plan (out, in, conversion);
   gboolean is_wide = plan.paths[LUMA] == PATH_TAPS || plan.paths[CHROMA] == PATH_TAPS;
 
+  g_assert (scaler || !is_wide);
   if (only_transposes (&plan, conversion))
     return gst_cl_transpose_frame (out, in, plan.turn, error);
   if (is_wide &&

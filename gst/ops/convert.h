@@ -11,9 +11,9 @@
 
 /* All zeros but for the colour are a plain conversion by the nearest neighbour. */
 typedef struct {
+  GstCLColour colour;
   GstCLMapping mapping;
   GstCLMethod method;
-  GstCLColour colour;
   guint32 border; /* 0xAARRGGBB */
   gboolean dither;
 } GstCLConversion;

@@ -293,7 +293,7 @@ GST_START_TEST (test_nlmeans)
   g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 263, 19, NULL, 1);
 
   FOR_EACH_SAMPLE (input, c, x, y)
-    SAMPLE (input, c, x, y) = round (x / 16 * 9 + SAMPLE (input, c, x, y) / 12);
+    SAMPLE (input, c, x, y) = round (floor (x / 16.0) * 9 + SAMPLE (input, c, x, y) / 12);
 
   g_autoptr (Picture) output =
       filter_picture (input, LAYOUT_CROPPED, "clnlmeans strength=5 research-size=7 planes=y+v");

@@ -182,7 +182,7 @@ GST_END_TEST
 
 static const char *const double_turns[] = {
   "cltranspose ! cltranspose",
-  "cltranspose ! cltranspose ! " CL_CAPS,
+  ("cltranspose ! cltranspose ! " CL_CAPS),
   "clupload ! queue ! cltranspose ! queue ! cltranspose ! queue ! cldownload",
   "cltranspose ! videoflip video-direction=ul-lr ! clupload",
 };
