@@ -8,9 +8,11 @@
 #define VIDEO "video/x-raw,format=NV12,width=32,height=16"
 #define MAIN_JOB \
   "cloverlay name=o ! clprogram location=tests/examples/kernels/rotate.cl ! cltranspose dir=clock"
+/* Whether the logo's source is offered our pool depends on which stream starts first, and the two
+ * kinds of memory need different kernels. */
 #define LOGO \
   "videotestsrc num-buffers=1 ! video/x-raw,format=RGBA,width=8,height=8,framerate=0/1 ! " \
-  "o.overlay_0"
+  "identity drop-allocation=true ! o.overlay_0"
 
 typedef struct {
   guint builds, memories, others, finishes;
@@ -108,6 +110,8 @@ GST_START_TEST (test_100_starts_and_stops)
      */
     if (run % 3 > 0)
       fail_unless_equals_int (rig_count (RIG_CL_BUILDS), builds);
+    if (run % 3 == 0)
+      pipeline_forget_echoes (pipeline);
   }
   pipeline_free (pipeline);
   gst_context_unref (context);

@@ -59,9 +59,15 @@ rig_enter_call (const char *function)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   gboolean matches = !fault.function || g_str_equal (fault.function, function);
+  /* Polling counts as one call, however long it lasts. */
+  static _Thread_local gboolean is_polling;
+  gboolean was_polling = is_polling;
 
-  rig_increment (RIG_CL_CALLS);
-  if (matches && fault.calls_left > 0 && --fault.calls_left == 0)
+  is_polling = g_str_equal (function, "clGetEventInfo");
+  gboolean counts = !(was_polling && is_polling);
+  if (counts)
+    rig_increment (RIG_CL_CALLS);
+  if (counts && matches && fault.calls_left > 0 && --fault.calls_left == 0)
     fault.first_victim = function;
   else if (!fault.permanent || !fault.first_victim)
     return 0;

@@ -163,6 +163,12 @@ pipeline_set_state (Pipeline *pipeline, GstState state)
   }
 }
 
+void
+pipeline_forget_echoes (Pipeline *pipeline)
+{
+  g_ptr_array_set_size (pipeline->echoes, 0);
+}
+
 static void
 play (Pipeline *pipeline)
 {

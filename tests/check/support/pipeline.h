@@ -24,6 +24,10 @@ void pipeline_share_context (Pipeline *pipeline);
 /* Does not wait for preroll. A failure shows at the next call that waits. */
 void pipeline_set_state (Pipeline *pipeline, GstState state);
 
+/* A stop in the midst of negotiation can make a source post "Internal data stream error", with
+ * stock elements too. This forgets such messages, but no error that names a cause. */
+void pipeline_forget_echoes (Pipeline *pipeline);
+
 /* Plays to EOS, with no error. The elements keep their state and their stats. */
 void pipeline_run (Pipeline *pipeline);
 
