@@ -52,7 +52,7 @@ load_ink (LAYER_PARAMETERS, int4 x, int y)
   }
   ink = PREMULTIPLIED ? convert_premultiplied (ink, black, COLOUR) : convert_colour (ink, COLOUR);
   FOR_EACH (c, 3)
-    ink.c[c] = AT_MOST (AT_LEAST (ink.c[c], 0.0f), 1.0f) * ink.c[ALPHA];
+    ink.c[c] = SATURATE (ink.c[c]) * ink.c[ALPHA];
   return ink;
 }
 

@@ -55,19 +55,28 @@ gather (SOURCE_PARAMETERS, int plane, int x, int y)
       down);
 }
 
+/* The texel before that of the pixel @x, which lies on its texel or is @early by a quarter. */
+INLINE int
+find_doubled_column (float offset, int x, float *early)
+{
+  const float whole = offset + 1.5f * WHOLE - 1.5f * WHOLE;
+
+  *early = whole - offset;
+  return (x >> 1) + (int) whole - 1;
+}
+
 INLINE Run
 fetch_doubled (SOURCE_PARAMETERS, int plane, int x, int y)
 {
-  /* The first pixel lies on a texel, or a quarter before it. */
-  const float position = 0.5f * x + MAP (plane).z, column = rint (position),
-              early = column - position;
+  float early;
+  const int column = find_doubled_column (MAP (plane).z, x, &early);
   int2 rows;
   float down = find_rows (
       y * MAP (plane).y + MAP (plane).w, y, PLANE_HEIGHT (in, plane), field_shift, &rows);
-  Run run = gather_run (in, plane, (int) column - 1, rows.x);
+  Run run = gather_run (in, plane, column, rows.x);
 
   if (SUB_Y (in, plane))
-    run = mix_rows (run, gather_run (in, plane, (int) column - 1, rows.y), down);
+    run = mix_rows (run, gather_run (in, plane, column, rows.y), down);
   FOR_EACH (c, 4)
     run.c[c] = run.c[c].s1122 +
         (run.c[c].s0213 - run.c[c].s1122) * (float4) (early, 0.5f - early, early, 0.5f - early);
@@ -134,28 +143,39 @@ halve_row (float4 left, float4 right, float before)
   return 0.5f * row.even + 0.25f * (row.odd + (float4) (before, row.s135));
 }
 
+/* The pixels of the left or right run of the block that starts at @x. */
+INLINE Run
+fetch_pixels (SOURCE_PARAMETERS, Run grid, int column, int x, int y)
+{
+  FOR_EACH (c, 3)
+    grid.c[c] = column ? grid.c[c].s2233 : grid.c[c].s0011;
+  return fetch_components (grid, SOURCE, false, x + 4 * column, y);
+}
+
 INLINE Block
 convert_block (SOURCE_PARAMETERS, int x, int y, COLOUR_PARAMETERS)
 {
   Run grid = fetch_components (BLANK_RUN, SOURCE, true, x >> 1, y >> SUB_Y (out, 1));
   Run halved[3];
-  Block block;
+  Block block = { { { BLANK_RUN, BLANK_RUN }, { BLANK_RUN, BLANK_RUN } } };
+
+  FOR_EACH_RUN (out, 0, row, column) {
+    Run run = fetch_pixels (SOURCE, grid, column, x, y + row);
+
+    block.run[row][column] = LIGHT ? run : convert_colour (run, COLOUR);
+  }
+  if (LIGHT)
+    block = convert_by_light (block, COLOUR);
 
   /* Row -1 is only for co-sited chroma. */
   UNROLL
   for (int row = -COSITED_Y; row < BLOCK_HEIGHT (out); row++) {
     Run runs[2], before = BLANK_RUN;
 
-    FOR_EACH (column, BLOCK_WIDTH (out) / 4) {
-      Run run = grid;
-
-      FOR_EACH (c, 3)
-        run.c[c] = column ? grid.c[c].s2233 : grid.c[c].s0011;
-      run = fetch_components (run, SOURCE, false, x + 4 * column, max (y + row, 0));
-      runs[column] = convert_colour (run, COLOUR);
-      if (row >= 0)
-        block.run[max (row, 0)][column] = runs[column];
-    }
+    FOR_EACH (column, BLOCK_WIDTH (out) / 4)
+      runs[column] = row >= 0
+          ? block.run[max (row, 0)][column]
+          : convert_colour (fetch_pixels (SOURCE, grid, column, x, max (y - 1, 0)), COLOUR);
     if (COSITED_X)
       before = convert_colour (
           fetch_components (before, SOURCE, false, max (x - 4, 0), max (y + row, 0)), COLOUR);
@@ -180,10 +200,10 @@ dither_row (int y)
   return (convert_float4 (4 * fine + coarse) - 7.5f) * (1.0f / 16);
 }
 
-kernel void
-convert (SOURCE_PARAMETERS, FRAME (out), int4 place, float4 border, COLOUR_PARAMETERS)
+INLINE void
+make_block (
+    SOURCE_PARAMETERS, FRAME (out), int left, int top, int4 place, float4 border, COLOUR_PARAMETERS)
 {
-  BEGIN_BLOCK (out, left, top);
   Block block = convert_block (SOURCE, left, top, COLOUR);
 
   FOR_EACH_PLANE (out, plane)
@@ -202,4 +222,29 @@ convert (SOURCE_PARAMETERS, FRAME (out), int4 place, float4 border, COLOUR_PARAM
       }
       store_run (out, plane, x, y, run);
     }
+}
+
+/* BY_SIXTEEN: a work item makes sixteen pixels, by widergb.clh where they are far from the sides.
+ */
+kernel void
+convert (SOURCE_PARAMETERS, FRAME (out), int4 place, float4 border, COLOUR_PARAMETERS)
+{
+#if BY_SIXTEEN
+  const int x = 16 * get_global_id (0), y = get_global_id (1);
+  float early;
+  int2 rows;
+  const int column = find_doubled_column (MAP (1).z, x, &early);
+  const float down =
+      find_rows (y * MAP (1).y + MAP (1).w, y, PLANE_HEIGHT (in, 1), field_shift, &rows);
+
+  if (column >= 0 && column + 16 <= PLANE_WIDTH (in, 1) && y < HEIGHT (out))
+    convert_sixteen (PASS (out), PASS (in), x, y, column, early,
+        clamp (rows, 0, PLANE_HEIGHT (in, 1) - 1), down, decode);
+  else
+    for (int left = x; left < min (x + 16, WIDTH (out)) && y < HEIGHT (out); left += 4)
+      make_block (SOURCE, PASS (out), left, y, place, border, COLOUR);
+#else
+  BEGIN_BLOCK (out, left, top);
+  make_block (SOURCE, PASS (out), left, top, place, border, COLOUR);
+#endif
 }

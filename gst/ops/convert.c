@@ -214,6 +214,18 @@ only_transposes (const Plan *plan, const GstCLConversion *conversion)
       (!plan->has_chroma_grid || out->chroma_site == gst_turn_chroma_site (plan->turn, in));
 }
 
+/* Whether widergb.clh can do it. */
+static gboolean
+is_plain_to_rgb (const Plan *plan, const GstCLConversion *conversion)
+{
+  const GstCLFrame *in = plan->in, *out = plan->out;
+
+  return plan->paths[CHROMA] == PATH_DOUBLE && !has_borders (plan) && !conversion->colour.light &&
+      !conversion->dither && !in->images && !out->images && in->layout.n_planes > 1 &&
+      in->layout.n_components == 3 && GST_VIDEO_INFO_IS_RGB (&out->info) &&
+      out->layout.channels[0] == 4 && out->layout.word_size == 1;
+}
+
 gboolean
 gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *conversion,
     GstCLScaler *scaler, GError **error)
@@ -229,8 +241,11 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
           filter_across (&plan, scaler, error)))
     return FALSE;
 
-  GstCLLaunch *launch = begin_launch (&plan, "cl/colour.clh cl/scale.clh cl/convert.cl", "convert",
-      is_wide ? scaler : &(GstCLScaler){ 0 });
+  gboolean by_sixteen = out->context->device->is_cpu && is_plain_to_rgb (&plan, conversion);
+  GstCLLaunch *launch = begin_launch (&plan,
+      by_sixteen ? "cl/colour.clh cl/scale.clh cl/widergb.clh cl/convert.cl"
+                 : "cl/colour.clh cl/scale.clh cl/convert.cl",
+      "convert", is_wide ? scaler : &(GstCLScaler){ 0 });
   GstVideoChromaSite site = plan.has_chroma_grid ? 0 : out->info.chroma_site;
   cl_int4 place = { { plan.place.x, plan.place.y, plan.place.w, plan.place.h } };
   cl_float4 border = has_borders (&plan) ? gst_cl_samples_of_argb (conversion->border, &out->info)
@@ -242,6 +257,7 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
       launch, "COSITED_Y", out->layout.sub_y[1] && (site & GST_VIDEO_CHROMA_SITE_V_COSITED));
   gst_cl_launch_define (launch, "BORDERS", has_borders (&plan));
   gst_cl_launch_define (launch, "DITHER", conversion->dither);
+  gst_cl_launch_define (launch, "BY_SIXTEEN", by_sixteen);
   gst_cl_launch_output (launch, "out", out);
   gst_cl_launch_value (launch, place);
   gst_cl_launch_value (launch, border);
@@ -249,7 +265,8 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
   /* Neighbours down the output read along the input's rows. */
   if (plan.turn.swap && !is_wide)
     gst_cl_launch_set_group (launch, 4, 32);
-  return gst_cl_launch_run_blocks (launch, out, error);
+  return by_sixteen ? gst_cl_launch_run_tiles (launch, out, 16, 1, error)
+                    : gst_cl_launch_run_blocks (launch, out, error);
 }
 
 gboolean

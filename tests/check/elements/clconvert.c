@@ -72,6 +72,24 @@ GST_START_TEST (test_colour_is_converted)
 }
 GST_END_TEST
 
+/* Wide enough for a CPU to take sixteen pixels at a time, and for the builds that rely on whole
+ * runs. */
+GST_START_TEST (test_wide_frames_to_rgb)
+{
+  const GstVideoFormat formats[] = { FORMAT (NV12), FORMAT (I420), FORMAT (P010_10LE),
+    FORMAT (Y42B) };
+  const char *const targets[] = { "format=RGBA", "format=BGRx", "format=ARGB", "format=BGRA" };
+
+  for (Layout layout = 0; layout < N_LAYOUTS; layout++) {
+    g_autoptr (Picture) input =
+        picture_new_random (formats[__i__], layout == LAYOUT_DEFAULT ? 264 : 101, 9,
+            layout % 2 ? "chroma-site=jpeg" : "chroma-site=mpeg2", 1);
+
+    check (input, layout, (Conversion){ 0 }, TOLERANCE_ROUNDING, targets[__i__]);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (test_a_new_layout_is_exact)
 {
   const GstVideoFormat pairs[][2] = { { FORMAT (NV12), FORMAT (YV12) },
@@ -265,6 +283,7 @@ clconvert_suite (void)
   tcase_add_loop_test (tcase, test_every_format, 0, N_ALL_FORMATS);
   tcase_add_loop_test (tcase, test_every_matrix_range_and_depth, 0, 3);
   tcase_add_loop_test (tcase, test_colour_is_converted, 0, G_N_ELEMENTS (colour_cases));
+  tcase_add_loop_test (tcase, test_wide_frames_to_rgb, 0, 4);
   tcase_add_loop_test (tcase, test_a_new_layout_is_exact, 0, 3);
   tcase_add_loop_test (tcase, test_scaling, 0, 4);
   tcase_add_loop_test (tcase, test_directions, 0, 8);
