@@ -123,7 +123,7 @@ blend_block (Block block, int x, int y, int2 size, LAYER_PARAMETERS)
         x + 4 * column + LANES < size.x & (int4) (-(y + row < size.y)) ? (float4) 1.0f : 0.0f;
     Run below = block.run[row][column];
 
-    for (int c = 1; subsampled && c < 3; c++)
+    FOR_EACH_SUBSAMPLED (out, c)
       below.c[c] = column ? block.run[0][0].c[c].s2233 : block.run[0][0].c[c].s0011;
 
     Run result = blend_run (below, ink_at (LAYER, u, v), alpha, is_inside);
@@ -136,7 +136,7 @@ blend_block (Block block, int x, int y, int2 size, LAYER_PARAMETERS)
     }
     count += column ? (float8) ((float4) 0.0f, exists) : (float8) (exists, (float4) 0.0f);
   }
-  for (int c = 1; subsampled && c < 3; c++)
+  FOR_EACH_SUBSAMPLED (out, c)
     block.run[0][0].c[c] =
         (chroma[c].even + chroma[c].odd) / AT_LEAST (count.even + count.odd, 1.0f);
   return block;

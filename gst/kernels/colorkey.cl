@@ -22,7 +22,7 @@ key_colour (
     Run run = block.run[row][column];
     float4 squares = 0.0f;
 
-    for (int c = 1; SUB_X (out, 1) && c < 3; c++)
+    FOR_EACH_SUBSAMPLED (out, c)
       run.c[c] = column ? block.run[0][0].c[c].s2233 : block.run[0][0].c[c].s0011;
     run = convert_colour (run, COLOUR);
     FOR_EACH (c, 3) {

@@ -179,12 +179,12 @@ convert_block (SOURCE_PARAMETERS, int x, int y, COLOUR_PARAMETERS)
     if (COSITED_X)
       before = convert_colour (
           fetch_components (before, SOURCE, false, max (x - 4, 0), max (y + row, 0)), COLOUR);
-    for (int c = 1; SUB_X (out, 1) && c < 3; c++)
+    FOR_EACH_SUBSAMPLED (out, c)
       halved[row + 1].c[c] =
           halve_row (runs[0].c[c], runs[1].c[c], x > 0 ? before.c[c].s3 : before.c[c].s0);
   }
 
-  for (int c = 1; SUB_X (out, 1) && c < 3; c++)
+  FOR_EACH_SUBSAMPLED (out, c)
     block.run[0][0].c[c] = !SUB_Y (out, 1) ? halved[1].c[c]
         : COSITED_Y ? 0.5f * halved[1].c[c] + 0.25f * (halved[0].c[c] + halved[2].c[c])
                     : 0.5f * (halved[1].c[c] + halved[2].c[c]);
