@@ -162,10 +162,11 @@ convert_block (SOURCE_PARAMETERS, int x, int y, COLOUR_PARAMETERS)
   FOR_EACH_RUN (out, 0, row, column) {
     Run run = fetch_pixels (SOURCE, grid, column, x, y + row);
 
-    block.run[row][column] = LIGHT ? run : convert_colour (run, COLOUR);
+    block.run[row][column] = CONVERTS_BLOCKS ? run : convert_colour (run, COLOUR);
   }
-  if (LIGHT)
-    block = convert_by_light (block, COLOUR);
+#if CONVERTS_BLOCKS
+  block = convert_block_colour (block, COLOUR);
+#endif
 
   /* Row -1 is only for co-sited chroma. */
   UNROLL
