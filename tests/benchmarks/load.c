@@ -11,6 +11,8 @@
 #define JOB "cltranspose dir=clock ! cltranspose dir=cclock"
 #define SINK "fakesink name=out sync=false"
 #define RESIDENT JOB " ! video/x-raw(memory:CLMemory) ! " SINK
+/* A job that does not start with one of our elements gets its frames in host memory. */
+#define THROUGH_HOST "identity ! " JOB " ! cldownload ! " SINK
 
 static double scale = 1;
 static char *device_memory_command;
@@ -118,12 +120,12 @@ check_picture (GstElement *pipeline, int seed, int width, int height)
 
 /* Frames per second of all together, from when all have their first frame. */
 static double
-time_together (int count, int width, int height, int n_frames)
+time_together (const char *job, int count, int width, int height, int n_frames)
 {
   g_autofree GstElement **pipelines = g_new (GstElement *, count);
 
   for (int i = 0; i < count; i++) {
-    pipelines[i] = pipeline_new (i, width, height, n_frames + 1, RESIDENT);
+    pipelines[i] = pipeline_new (i, width, height, n_frames + 1, job);
     gst_element_set_state (pipelines[i], GST_STATE_PAUSED);
   }
   for (int i = 0; i < count; i++)
@@ -162,19 +164,26 @@ print_use (const char *when)
 }
 
 static void
+compare_with_one (const char *name, const char *job, int n_frames)
+{
+  double alone = time_together (job, 1, 1920, 1080, scaled (64 * n_frames));
+  double together = time_together (job, 64, 1920, 1080, scaled (n_frames));
+
+  printf ("  1080p, %s: one pipeline %.0f frames/s, 64 together %.0f\n", name, alone, together);
+}
+
+static void
 many (void)
 {
-  double alone = time_together (1, 1920, 1080, scaled (64000));
-  double together = time_together (64, 1920, 1080, scaled (1000));
-
-  printf ("  1080p: one pipeline %.0f frames/s, 64 together %.0f\n", alone, together);
+  compare_with_one ("host to host", THROUGH_HOST, 200);
+  compare_with_one ("resident", RESIDENT, 1000);
 }
 
 static void
 large (void)
 {
-  double usual = time_together (1, 3840, 2160, scaled (16000)) * 3840 * 2160;
-  double huge = time_together (1, 16384, 8192, scaled (1000)) * 16384 * 8192;
+  double usual = time_together (RESIDENT, 1, 3840, 2160, scaled (16000)) * 3840 * 2160;
+  double huge = time_together (RESIDENT, 1, 16384, 8192, scaled (1000)) * 16384 * 8192;
 
   printf (
       "  a pixel takes %.2f ps at 3840x2160, and %.2f at 16384x8192\n", 1e12 / usual, 1e12 / huge);
