@@ -50,3 +50,7 @@ if gst_check_dep.found()
   subdir('tests/docs')
   subdir('tests/benchmarks')
 endif
+
+devenv = environment()
+devenv.prepend('GST_PLUGIN_PATH', meson.project_build_root() / 'gst')
+meson.add_devenv(devenv)
