@@ -31,12 +31,13 @@ gst_cl_device_new (cl_device_id id, GError **error)
   gchar platform_name[256] = "";
   cl_device_type type;
   cl_bool unified, images;
-  cl_uint units, megahertz;
+  cl_uint units, megahertz, lanes;
 
   if (!GET (CL_DEVICE_PLATFORM, device->platform) || !GET (CL_DEVICE_TYPE, type) ||
       !GET (CL_DEVICE_HOST_UNIFIED_MEMORY, unified) || !GET (CL_DEVICE_IMAGE_SUPPORT, images) ||
       !GET (CL_DEVICE_MAX_COMPUTE_UNITS, units) ||
       !GET (CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz) ||
+      !GET (CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, lanes) ||
       !get_text (id, CL_DEVICE_NAME, &device->name, error) ||
       !get_text (id, CL_DEVICE_EXTENSIONS, &extensions, error) ||
       !GST_CL_CALL (error, clGetPlatformInfo, device->platform, CL_PLATFORM_NAME,
@@ -48,6 +49,7 @@ gst_cl_device_new (cl_device_id id, GError **error)
   device->extensions = g_strsplit (extensions, " ", -1);
   device->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
   device->is_cpu = (type & CL_DEVICE_TYPE_CPU) && !device->is_gpu;
+  device->is_vector_cpu = device->is_cpu && lanes > 1;
   device->shares_host_memory = unified;
   device->has_images = images;
   device->throughput = (guint64) units * megahertz;

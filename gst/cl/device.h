@@ -14,6 +14,8 @@ typedef struct {
   gchar *name, *platform_name;
   gchar **extensions;
   gboolean is_gpu, is_cpu;
+  /* Kernels see it as DEVICE_IS_CPU. Mesa compiles for a CPU as for a GPU, a lane at a time. */
+  gboolean is_vector_cpu;
   /* Kernels can work on the host's memory, so a transfer copies nothing. */
   gboolean shares_host_memory;
   gboolean has_images;

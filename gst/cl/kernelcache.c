@@ -114,7 +114,7 @@ write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe,
 {
   g_auto (GStrv) files = g_strsplit (recipe->files, " ", -1);
 
-  g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n", context->device->is_cpu);
+  g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n", context->device->is_vector_cpu);
   for (guint i = 0; i < recipe->n_defines; i++)
     g_string_append_printf (source, "#define %s (%" G_GINT64_FORMAT ")\n", recipe->defines[i].name,
         recipe->defines[i].value);

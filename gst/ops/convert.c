@@ -241,7 +241,7 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
           filter_across (&plan, scaler, error)))
     return FALSE;
 
-  gboolean by_sixteen = out->context->device->is_cpu && is_plain_to_rgb (&plan, conversion);
+  gboolean by_sixteen = out->context->device->is_vector_cpu && is_plain_to_rgb (&plan, conversion);
   GstCLLaunch *launch = begin_launch (&plan,
       by_sixteen ? "cl/colour.clh cl/scale.clh cl/widergb.clh cl/convert.cl"
                  : "cl/colour.clh cl/scale.clh cl/convert.cl",
