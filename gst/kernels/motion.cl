@@ -115,28 +115,31 @@ multiply (float2 a, float2 b)
 
 #define CONJUGATE(z) ((float2) ((z).x, -(z).y))
 #define TOLERANCE 0.75f
+#define WIDEST_TOLERANCE 12.0f
 
-/* From 1 for a match that the motion explains exactly, to 0 for one that is TOLERANCE off, or NAN.
+/* From 1 for a match that the motion explains exactly, to 0 for one that is @tolerance off, or NAN.
  */
 INLINE float
-agreement (float4 motion, float4 match)
+agreement (float4 motion, float4 match, float tolerance)
 {
   float2 miss = multiply (motion.xy, match.xy) + motion.zw - match.zw;
 
-  return isnan (match.x) ? 0.0f : max (1.0f - dot (miss, miss) / (TOLERANCE * TOLERANCE), 0.0f);
+  return isnan (match.x) ? 0.0f : max (1.0f - dot (miss, miss) / (tolerance * tolerance), 0.0f);
 }
 
 INLINE float4
-refine (float4 motion, global const float4 *matches, int count)
+refine (float4 motion, global const float4 *matches, int count, float tolerance, int *n_agreeing)
 {
   float4 mean = 0.0f;
   float2 product = 0.0f;
   float total = 1e-9f, squares = 0.0f;
 
+  *n_agreeing = 0;
   for (int i = 0; i < count; i++) {
-    float weight = agreement (motion, matches[i]);
+    float weight = agreement (motion, matches[i], tolerance);
 
     if (weight > 0.0f) {
+      ++*n_agreeing;
       total += weight;
       mean += weight * matches[i];
       product += weight * multiply (matches[i].zw, CONJUGATE (matches[i].xy));
@@ -169,7 +172,7 @@ fit (global float4 *result, global const float4 *matches, int count, int2 size)
     float score = 0.0f;
 
     for (int i = 0; !isnan (a.x) && i < count; i++) {
-      float weight = agreement (motion, matches[i]);
+      float weight = agreement (motion, matches[i], TOLERANCE);
 
       score += weight > 0.0f
           ? weight * (1.0f + 4.0f * length (matches[i].xy / convert_float2 (size)))
@@ -187,11 +190,16 @@ fit (global float4 *result, global const float4 *matches, int count, int2 size)
   int winner = 0, n_agreeing = 0, n_found = 0;
   for (int i = 1; i < GROUP; i++)
     winner = scores[i] > scores[winner] ? i : winner;
-  best = refine (refine (motions[winner], matches, count), matches, count);
-  for (int i = 0; i < count; i++) {
-    n_agreeing += agreement (best, matches[i]) > 0.0f;
+  for (int i = 0; i < count; i++)
     n_found += !isnan (matches[i].x);
-  }
+
+  /* Where no motion has a majority, the winner would change from frame to frame and shake the
+   * picture. The tolerance then widens until it takes in most of the matches. */
+  best = motions[winner];
+  for (float tolerance = TOLERANCE; tolerance <= WIDEST_TOLERANCE && 2 * n_agreeing <= n_found;
+       tolerance *= 2.0f)
+    FOR_EACH (pass, 2)
+      best = refine (best, matches, count, tolerance, &n_agreeing);
   result[0] = best;
   result[1] = (float4) (n_agreeing, n_found, 0.0f, 0.0f);
 }

@@ -17,7 +17,7 @@
 
 /* With fewer agreeing blocks, or a smaller share of those that matched, the scene has changed. */
 #define LEAST_AGREEING 8
-#define LEAST_SHARE 0.15
+#define LEAST_SHARE 0.25
 
 #define VALUE(launch, value) gst_cl_launch_argument (launch, sizeof (value), &(value))
 

@@ -70,11 +70,12 @@ def shift(first: Any, second: Any) -> list[float]:
     return [at + (p - r) / (p - 2 * q + r) / 2 for at, (p, q, r) in lines]
 
 
-def jitter(raw: Path) -> float:
-    """The root mean square of the change in speed, in pixels."""
+def jitter(raw: Path) -> Any:
+    """The median and the root mean square of the change in speed, in pixels."""
     frames = luma(raw)
     speeds = [shift(a, b) for a, b in zip(frames, frames[1:])]
-    return float(np.sqrt(np.mean(np.sum(np.diff(speeds, axis=0) ** 2, axis=1))))
+    changes = np.hypot(*np.diff(speeds, axis=0).T)
+    return np.array([np.median(changes), np.sqrt(np.mean(changes**2))])
 
 
 def compare(shop: Workshop, clip: Path) -> None:
@@ -102,9 +103,9 @@ def compare(shop: Workshop, clip: Path) -> None:
         shop.ffmpeg(shaky, "hwupload,deshake_opencl,hwdownload,format=yuv420p", OPENCL),
     ]
     before = jitter(shaky)
-    cells = [f"{1 - jitter(raw) / before:.0%}" for raw in results]
-    row = "| Jitter removed, of {:.1f} px | {} | vid.stab {}; deshake_opencl {} |"
-    print(row.format(before, *cells))
+    cells = ["{:.0%} ({:.0%})".format(*(1 - jitter(raw) / before)) for raw in results]
+    row = "| Median (RMS) jitter removed | {} | vid.stab {}; deshake_opencl {} |"
+    print(row.format(*cells))
 
 
 if __name__ == "__main__":
