@@ -131,6 +131,21 @@ write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe,
   return ok;
 }
 
+/* rusticl reports less than a kernel requires, and runs it all the same. */
+static gboolean
+find_max_group_size (GstCLContext *context, GstCLKernel *kernel, GError **error)
+{
+  size_t reported, required[3];
+
+  if (!GST_CL_CALL (error, clGetKernelWorkGroupInfo, kernel->handle, context->device->id,
+          CL_KERNEL_WORK_GROUP_SIZE, sizeof reported, &reported, NULL) ||
+      !GST_CL_CALL (error, clGetKernelWorkGroupInfo, kernel->handle, context->device->id,
+          CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL))
+    return FALSE;
+  kernel->max_group_size = MAX (reported, required[0] * required[1]);
+  return TRUE;
+}
+
 static gboolean
 build (GstCLContext *context, GstCLKernel *kernel, GError **error)
 {
@@ -151,8 +166,7 @@ build (GstCLContext *context, GstCLKernel *kernel, GError **error)
   clReleaseProgram (program);
 
   if (gst_cl_check (status, "clCreateKernel", error) &&
-      GST_CL_CALL (error, clGetKernelWorkGroupInfo, kernel->handle, context->device->id,
-          CL_KERNEL_WORK_GROUP_SIZE, sizeof kernel->max_group_size, &kernel->max_group_size, NULL))
+      find_max_group_size (context, kernel, error))
     return TRUE;
   g_clear_pointer (&kernel->handle, clReleaseKernel);
   return FALSE;
