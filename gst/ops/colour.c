@@ -165,20 +165,20 @@ gst_cl_as_rgb (const GstVideoInfo *info)
 }
 
 /* What is left of a cancellation is 0, so that unchanged samples stay exact. */
-static cl_float16
+static GstCLMatrix
 to_argument (Affine a)
 {
-  cl_float16 argument = { 0 };
+  GstCLMatrix argument = { 0 };
 
   for (guint i = 0; i < 12; i++)
     argument.s[i] = fabs (a.m[i / 4][i % 4]) < 1e-9 ? 0 : a.m[i / 4][i % 4];
   return argument;
 }
 
-static cl_float16
+static GstCLMatrix
 describe_side (Affine a, GstVideoColorPrimaries primaries, gdouble exponent)
 {
-  cl_float16 argument = to_argument (a);
+  GstCLMatrix argument = to_argument (a);
   Affine xyz = to_xyz (primaries);
 
   for (guint c = 0; c < 3; c++)

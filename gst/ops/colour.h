@@ -11,8 +11,13 @@
 
 #define GST_CL_TONE_STEPS 1024
 
+/* A kernel's float16. cl_float16 needs more alignment than an element's memory has. */
 typedef struct {
-  cl_float16 decode, gamut, encode;
+  gfloat s[16];
+} GstCLMatrix;
+
+typedef struct {
+  GstCLMatrix decode, gamut, encode;
   cl_mem tones;
   gboolean mixes; /* a component depends on others */
   gboolean light; /* it goes by way of linear light */

@@ -145,8 +145,8 @@ update_scaler (GstCLScaler *self, const Plan *plan, GstCLMethod method, GError *
   g_autoptr (GArray) table = g_array_new (FALSE, FALSE, sizeof (gfloat));
   for (guint kind = LUMA; kind <= CHROMA; kind++) {
     for (guint axis = 0; plan->paths[kind] == PATH_TAPS && axis < 2; axis++) {
-      self->tables.s[4 * kind + 2 * axis] = table->len;
-      self->tables.s[4 * kind + 2 * axis + 1] =
+      self->tables[4 * kind + 2 * axis] = table->len;
+      self->tables[4 * kind + 2 * axis + 1] =
           gst_cl_append_taps (table, method, plan->maps[kind][axis ^ plan->turn.swap],
               plan->grid_size.s[axis], axis ? plan->field_shift : -1);
     }

@@ -21,7 +21,7 @@ typedef struct {
 /* What a wide filter keeps between frames. All zeros are its start. */
 typedef struct {
   GstCLTable taps, across;
-  cl_int8 tables;
+  gint tables[8];
   struct {
     GstCLAxisMap maps[2][2];
     gint method, field_shift, swap, width, height, paths;
