@@ -17,7 +17,7 @@ JOBS = {
     "box-blur": "Box blur",
     "sobel": "Sobel",
 }
-LEFT, ROW, UNIT = 130, 22, 85
+LEFT, ROW, UNIT = 130, 22, 80
 
 
 def main() -> None:
