@@ -6,10 +6,6 @@
 
 #include "children.h"
 
-/* gst-launch requests a pad and releases it again if its source, such as decodebin, cannot link
- * yet. That is the only sign of a stream to come, and the first frame waits this long for it. */
-#define LATE_LINK_WAIT (5 * G_TIME_SPAN_SECOND)
-
 #define PROP_LATENCY 1
 #define PAD_WAS_LINKED GST_PAD_FLAG_LAST
 
@@ -17,7 +13,9 @@ typedef struct {
   GMutex lock;
   GCond changed;
   GPtrArray *pads; /* replaced and never changed, so that a reference is a snapshot */
-  GPtrArray *expected; /* released before they were ever linked */
+  /* gst-launch requests a pad and releases it again if its source cannot link yet. That is the only
+   * sign of a stream to come. */
+  GPtrArray *expected;
   GstCLMainState state;
   gboolean has_context, is_seeking, has_waited;
   gboolean knows_latency, is_live;
@@ -116,6 +114,7 @@ gst_cl_mixer_add_pad (GstCLMixer *mixer, const gchar *name)
 
   gst_cl_mixer_pad_set_essential (GST_CL_MIXER_PAD (pad));
   add_pad (GST_ELEMENT (mixer), pad);
+  gst_cl_bridge_require_link (BRIDGE (mixer), GST_BASE_TRANSFORM_SINK_PAD (mixer), pad);
   gst_object_unref (pad);
   return GST_CL_MIXER_PAD (pad);
 }
@@ -251,7 +250,7 @@ get_deadline (GstBaseTransform *trans, GstClockTime time)
 static gboolean
 wait_for_other_streams (GstCLMixerPrivate *self)
 {
-  gint64 limit = g_get_monotonic_time () + LATE_LINK_WAIT;
+  gint64 limit = g_get_monotonic_time () + GST_CL_LATE_LINK_WAIT;
   LOCK (self);
 
   while (self->state != GST_CL_MAIN_FLUSHING &&

@@ -122,7 +122,7 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
 
   if (self->has_bad_region)
     return gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
-        "The property \"regions\" must be whole numbers, as in "
+        "The property \"regions\" must be whole numbers, with no negative size, as in "
         "\"<<x,y,width,height>,<x,y,width,height>>\"");
   if (self->blur.shape == GST_CL_SHAPE_WEIGHTS &&
       !gst_cl_separable_set_weights (&self->blur, out->context, ceil (REACH * self->current.sigma),

@@ -413,7 +413,9 @@ gst_cl_xfade_class_init (GstCLXfadeClass *klass)
       "The transition, unless `location` or `code` gives a kernel", transition_get_type (),
       GST_CL_TRANSITION_FADE);
   NUMBER (uint64, settings.offset, "offset",
-      "When the transition and the second input start, in nanoseconds", 0, G_MAXINT64, 0);
+      "When the transition and the second input start, in nanoseconds, unless the first input "
+      "ends sooner",
+      0, G_MAXINT64, 0);
   NUMBER (uint64, settings.duration, "duration", "How long the transition lasts, in nanoseconds", 0,
       G_MAXINT64, GST_SECOND);
   DESCRIBE (klass, "transition", "Filter/Editor",
@@ -457,4 +459,6 @@ gst_cl_xfade_init (GstCLXfade *self)
   self->second.port = gst_cl_port_new (self->bridge, add_input (self, &self->second, "sink_1"));
   self->program.has_progress = TRUE;
   gst_cl_bridge_drain_before_eos (self->bridge);
+  gst_cl_bridge_require_link (self->bridge, self->first.port->pad, self->second.port->pad);
+  gst_cl_bridge_require_link (self->bridge, self->second.port->pad, self->first.port->pad);
 }

@@ -118,9 +118,10 @@ filter_columns (FRAME (out), FRAME (in), int radius, int length, global const fl
         FOR_EACH (i, 4) {
           if (y + i >= cell_end && cell_end < height) {
             const int count = min (size, height - cell_end);
+            const Run sum = sum_rows (PASS (in), plane, x, cell_end, cell_end + count);
 
-            mean = add_run (
-                ZERO_RUN, sum_rows (PASS (in), plane, x, cell_end, cell_end + count), 1.0f / count);
+            FOR_EACH (c, 4)
+              mean.c[c] = sum.c[c] / count;
             cell_end += size;
           }
           rows[i] = mean;

@@ -314,11 +314,13 @@ run_ffmpeg (const char *device, const char *pixel_format, const char *input, con
 
   g_autofree char *adapted = g_strconcat ("#define FOR_FFMPEG\n", code, NULL);
   g_autofree char *command = g_strdup_printf (
-      "ffmpeg -v error -nostdin -y -init_hw_device 'opencl=d:,device_name=%s' -filter_hw_device d "
+      "ffmpeg -v error -nostdin -y -init_hw_device 'opencl=d:,device_name=%.*s' -filter_hw_device "
+      "d "
       "-f rawvideo -pix_fmt %s -s 64x48 -i '%s' -vf "
       "hwupload,program_opencl=source=%s:kernel=rotate_for_ffmpeg,hwdownload,format=%s -f rawvideo "
       "'%s'",
-      device, pixel_format, input, scratch_file ("ffmpeg.cl", adapted, -1), pixel_format, output);
+      (int) strcspn (device, ","), device, pixel_format, input,
+      scratch_file ("ffmpeg.cl", adapted, -1), pixel_format, output);
   g_spawn_sync (NULL, (char *[]){ "/bin/sh", "-c", command, NULL }, environment, 0, NULL, NULL,
       NULL, NULL, &status, NULL);
   fail_unless (status == 0, "failed: %s", command);

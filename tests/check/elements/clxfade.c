@@ -130,6 +130,15 @@ GST_END_TEST
   "(int2) (get_global_id (0), get_global_id (1)), index / 255.0f); }\" ! " \
   "video/x-raw,format=GRAY8,width=8,height=8,framerate=25/1"
 
+GST_START_TEST (test_second_input_is_not_linked)
+{
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new ("clxfade name=e ! fakesink videotestsrc ! e.sink_0");
+
+  pipeline_expect_error (pipeline, "sink_1", "nothing is linked", NULL);
+}
+GST_END_TEST
+
 GST_START_TEST (test_seek)
 {
   g_autoptr (Pipeline) pipeline =
@@ -162,6 +171,7 @@ clxfade_suite (void)
   tcase_add_loop_test (tcase, test_transitions, 0, G_N_ELEMENTS (transitions));
   tcase_add_loop_test (tcase, test_timeline, 0, G_N_ELEMENTS (timelines));
   tcase_add_test (tcase, test_users_kernel);
+  tcase_add_test (tcase, test_second_input_is_not_linked);
   tcase_add_test (tcase, test_seek);
   return suite;
 }

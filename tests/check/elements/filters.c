@@ -363,6 +363,15 @@ GST_START_TEST (test_remap)
 }
 GST_END_TEST
 
+GST_START_TEST (test_map_is_not_linked)
+{
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new ("videotestsrc ! clremap name=e ! fakesink videotestsrc ! e.xmap");
+
+  pipeline_expect_error (pipeline, "ymap", "nothing is linked", NULL);
+}
+GST_END_TEST
+
 GST_START_TEST (test_maps_of_two_sizes)
 {
   g_autoptr (Pipeline) filter = filter_new ("clremap");
@@ -413,6 +422,7 @@ filters_suite (void)
   tcase_add_test (tcase, test_nlmeans);
   tcase_add_test (tcase, test_colour_key);
   tcase_add_loop_test (tcase, test_remap, 0, 2);
+  tcase_add_test (tcase, test_map_is_not_linked);
   tcase_add_test (tcase, test_maps_of_two_sizes);
   tcase_add_loop_test (tcase, test_neutral_settings_pass_through, 0, G_N_ELEMENTS (neutral));
   return suite;
