@@ -7,6 +7,7 @@
  * its own column, and gets the sums of the patch's other columns from its neighbours, through local
  * memory. The items at either end of a group only supply such sums. */
 #define COLUMN (ROWS + 2 * PATCH)
+#define load_here(c, x, y) pick (load_texel (in, THIS_PLANE, x, y), c)
 
 kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
 denoise (FRAME (out), FRAME (in), int reach, float sharpness, int components)
@@ -21,12 +22,19 @@ denoise (FRAME (out), FRAME (in), int reach, float sharpness, int components)
   FOR_EACH (i, ROWS)
     results[i] = load_texel (in, THIS_PLANE, x, y + i);
 
-  FOR_EACH_COMPONENT (in, THIS_PLANE, c) {
-    const int radius = components >> c & 1 ? reach : 0;
+    /* PoCL takes minutes to build several copies of a loop with a barrier. */
+#if DEVICE_IS_CPU
+#pragma nounroll
+  for (int c = 0; c < N_COMPONENTS (in); c++)
+#else
+  FOR_EACH_COMPONENT (in, THIS_PLANE, c)
+#endif
+  {
+    const int radius = components >> c & 1 && PLANE_OF (in, c) == THIS_PLANE ? reach : 0;
     float own[COLUMN], sums[ROWS] = { 0.0f }, weights[ROWS] = { 0.0f };
 
     FOR_EACH (i, COLUMN)
-      own[i] = load_sample (in, c, x, y + i - PATCH);
+      own[i] = load_here (c, x, y + i - PATCH);
 
     for (int dx = -radius; dx <= radius; dx++) {
       const bool is_in_row = (uint) (x + dx) < (uint) PLANE_WIDTH (in, THIS_PLANE);
@@ -34,14 +42,13 @@ denoise (FRAME (out), FRAME (in), int reach, float sharpness, int components)
 
       /* One step down the offsets needs one new sample. */
       FOR_EACH (i, COLUMN - 1)
-        other[i + 1] = load_sample (in, c, x + dx, y + i - PATCH - radius);
+        other[i + 1] = load_here (c, x + dx, y + i - PATCH - radius);
       for (int dy = -radius; dy <= radius; dy++) {
         local float *columns = shared + (turn ^= 1) * ROWS * GROUP;
         float squares[COLUMN], sum = 0.0f;
 
         FOR_EACH (i, COLUMN) {
-          other[i] =
-              i + 1 < COLUMN ? other[i + 1] : load_sample (in, c, x + dx, y + i - PATCH + dy);
+          other[i] = i + 1 < COLUMN ? other[i + 1] : load_here (c, x + dx, y + i - PATCH + dy);
           squares[i] = (own[i] - other[i]) * (own[i] - other[i]);
           sum += squares[i];
           if (i >= 2 * PATCH) {
