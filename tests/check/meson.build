@@ -23,11 +23,10 @@ check_env = {
 }
 
 # `layer` loads the rig's OpenCL layer. `discrete` runs a test again on a device disguised as a GPU
-# with memory of its own. `fork` gives each case a process, and so a rig, of its own. `quick-build`
-# turns PoCL's optimiser off, for tests that build many kernels and are about the elements around
-# them. The slowest come first.
+# with memory of its own. `fork` gives each case a process, and so a rig, of its own. The slowest
+# come first.
 checks = {
-  'elements/conformance': ['quick-build'],
+  'elements/conformance': [],
   'elements/cloverlay': [],
   'elements/media': [],
   'elements/filters': [],
@@ -47,7 +46,7 @@ checks = {
   'interop/dma-buf': ['layer', 'fork'],
   'libs/api': [],
   'libs/devices': ['layer'],
-  'libs/faults': ['layer', 'discrete', 'quick-build'],
+  'libs/faults': ['layer', 'discrete'],
   'libs/geometry': [],
   'libs/resources': ['layer', 'discrete'],
   'libs/support': [],
@@ -67,13 +66,12 @@ foreach path, needs : checks
     'workdir': meson.project_source_root(),
   }
   env = check_env
-  env += 'quick-build' in needs ? {'POCL_EXTRA_BUILD_FLAGS': '-cl-opt-disable'} : {}
   env += 'layer' in needs ? rig_layer_env : {}
   env += 'va' in needs ? rig_va_env : {}
   env += 'fork' in needs ? {'CK_FORK': 'yes', 'CK_DEFAULT_TIMEOUT': '300'} : {}
   test(name, program, env: env, kwargs: common)
   if 'discrete' in needs
     test(name + '-discrete', program, kwargs: common,
-      env: env + rig_layer_env + {'RIG_MODES': 'discrete-gpu,slow-kernels'})
+      env: check_env + rig_layer_env + {'RIG_MODES': 'discrete-gpu,slow-kernels'})
   endif
 endforeach
