@@ -65,7 +65,7 @@ def shift(first: Any, second: Any) -> list[float]:
     window = np.outer(np.hanning(HEIGHT), np.hanning(WIDTH))
     a, b = (np.fft.fft2((frame - frame.mean()) * window) for frame in (first, second))
     surface = np.fft.fftshift(np.fft.ifft2(a * b.conj() / np.abs(a * b) ** 0.7).real)
-    y, x = np.unravel_index(surface.argmax(), surface.shape)
+    y, x = divmod(int(surface.argmax()), WIDTH)
     lines = (y, surface[y - 1 : y + 2, x]), (x, surface[y, x - 1 : x + 2])
     return [at + (p - r) / (p - 2 * q + r) / 2 for at, (p, q, r) in lines]
 

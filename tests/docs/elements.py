@@ -62,7 +62,7 @@ def own_properties(kind: Any) -> list[Any]:
 
 
 def formats(element: Any) -> list[str]:
-    structure = element.get_pad_template("src").get_caps().get_structure(0).to_string()
+    structure: str = element.get_pad_template("src").get_caps().get_structure(0).to_string()
     return structure.partition("format=(string){")[2].partition("}")[0].replace(",", " ").split()
 
 
