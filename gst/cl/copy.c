@@ -7,8 +7,8 @@
 #include "launch.h"
 
 /* One thread copies at a fifth of the link's speed, but waking one takes as long as this much. */
-#define BYTES_PER_THREAD (1 << 20)
-#define MAX_THREADS 8
+#define BYTES_PER_THREAD (1 << 19)
+#define MAX_THREADS 16
 
 /* A CPU driver's own copy is a memcpy, while its read_imagef and write_imagef are very slow. */
 static gboolean

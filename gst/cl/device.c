@@ -30,6 +30,7 @@ gst_cl_device_new (cl_device_id id, GError **error)
   g_autofree gchar *extensions = NULL;
   gchar platform_name[256] = "";
   cl_device_type type;
+  cl_device_fp_config floats;
   cl_bool unified, images;
   cl_uint units, megahertz, lanes;
 
@@ -38,6 +39,7 @@ gst_cl_device_new (cl_device_id id, GError **error)
       !GET (CL_DEVICE_MAX_COMPUTE_UNITS, units) ||
       !GET (CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz) ||
       !GET (CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, lanes) ||
+      !GET (CL_DEVICE_SINGLE_FP_CONFIG, floats) ||
       !get_text (id, CL_DEVICE_NAME, &device->name, error) ||
       !get_text (id, CL_DEVICE_EXTENSIONS, &extensions, error) ||
       !GST_CL_CALL (error, clGetPlatformInfo, device->platform, CL_PLATFORM_NAME,
@@ -50,6 +52,7 @@ gst_cl_device_new (cl_device_id id, GError **error)
   device->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
   device->is_cpu = (type & CL_DEVICE_TYPE_CPU) && !device->is_gpu;
   device->is_vector_cpu = device->is_cpu && lanes > 1;
+  device->has_fma = (floats & CL_FP_FMA) != 0;
   device->shares_host_memory = unified;
   device->has_images = images;
   device->throughput = (guint64) units * megahertz;

@@ -213,8 +213,9 @@ gst_cl_frame_is_regular (const GstCLFrame *frame)
   if (frame->images || layout->interleaved || frame->info.width < MIN_REGULAR_WIDTH)
     return FALSE;
   for (guint p = 0; p < layout->n_planes; p++) {
-    gint size = gst_cl_layout_texel_size (layout, p),
-         alignment = size == 3 ? 4 : MIN (4 * size, 16);
+    gint size = gst_cl_layout_texel_size (layout, p);
+    /* As RUN_ALIGNMENT in pixel.clh. */
+    gint alignment = size == 3 ? 4 : MIN (4 * size, 16);
 
     if (gst_cl_layout_width (layout, p, frame->info.width) % 4 != 0 ||
         (frame->offset[p] | frame->stride[p]) % alignment != 0)

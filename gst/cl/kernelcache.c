@@ -114,12 +114,14 @@ write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe,
 {
   g_auto (GStrv) files = g_strsplit (recipe->files, " ", -1);
 
-  g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n", context->device->is_vector_cpu);
+  g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n#define DEVICE_HAS_FMA %d\n",
+      context->device->is_vector_cpu, context->device->has_fma);
   for (guint i = 0; i < recipe->n_defines; i++)
     g_string_append_printf (source, "#define %s (%" G_GINT64_FORMAT ")\n", recipe->defines[i].name,
         recipe->defines[i].value);
 
-  gboolean ok = gst_cl_program_append_file (context, source, "cl/pixel.clh", error);
+  gboolean ok = gst_cl_program_append_file (context, source, "cl/pixel.clh", error) &&
+      gst_cl_program_append_file (context, source, "cl/quick.clh", error);
   for (guint i = 0; ok && i < recipe->n_roles; i++) {
     describe_role (source, &recipe->roles[i]);
     g_string_append_printf (source, "#define F %s\n", recipe->roles[i].name);

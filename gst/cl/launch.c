@@ -9,6 +9,9 @@
 #define MAX_ARGUMENTS 128
 #define MAX_ARGUMENT_BYTES 4096
 
+/* As in pixel.clh. */
+#define WHOLE_BITS 0x4b000000
+
 typedef struct {
   gsize size;
   gconstpointer value;
@@ -88,7 +91,8 @@ add_frame (GstCLLaunch *self, const gchar *name, const GstCLFrame *frame, gboole
                             frame->x,
                             frame->y,
                             (site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0,
-                            (site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0 } };
+                            (site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0,
+                            WHOLE_BITS } };
 
   if (self->recipe.n_roles == GST_CL_MAX_FRAMES) {
     self->overflowed = TRUE;
@@ -177,8 +181,15 @@ gst_cl_launch_run (GstCLLaunch *self, guint width, guint height, GError **error)
 gboolean
 gst_cl_launch_run_blocks (GstCLLaunch *self, const GstCLFrame *frame, GError **error)
 {
+  return gst_cl_launch_run_block_columns (self, frame, 1, error);
+}
+
+gboolean
+gst_cl_launch_run_block_columns (
+    GstCLLaunch *self, const GstCLFrame *frame, guint n_rows, GError **error)
+{
   gint width = gst_cl_layout_block_width (&frame->layout);
-  gint height = gst_cl_layout_block_height (&frame->layout);
+  gint height = gst_cl_layout_block_height (&frame->layout) * n_rows;
 
   return gst_cl_launch_run (self, (frame->info.width + width - 1) / width,
       (frame->info.height + height - 1) / height, error);

@@ -92,6 +92,7 @@ static GstCLWork
 prepare (GstCLFilter *filter, GstBuffer *input)
 {
   GstCLBlur *self = GST_CL_BLUR (filter);
+  const GstCLBridge *bridge = gst_cl_filter_get_bridge (filter);
   GstCLSeparable *blur = &self->blur;
 
   SNAPSHOT (self);
@@ -102,11 +103,16 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   blur->passes = self->current.passes;
   blur->components = self->current.planes;
 
-  gboolean spreads = blur->shape == GST_CL_SHAPE_WEIGHTS ? self->current.sigma > 0
-                                                         : blur->radius_x || blur->radius_y;
-  return self->has_bad_region || (spreads && blur->passes && blur->components && self->areas->len)
-      ? GST_CL_WORK_IN_PLACE
-      : GST_CL_WORK_NONE;
+  if (blur->shape == GST_CL_SHAPE_WEIGHTS)
+    blur->radius_x = blur->radius_y = ceil (REACH * self->current.sigma);
+
+  if (!self->has_bad_region &&
+      !((blur->radius_x || blur->radius_y) && blur->passes && blur->components && self->areas->len))
+    return GST_CL_WORK_NONE;
+  return !self->is_mask &&
+          gst_cl_separable_is_one_pass (blur, bridge->context, &bridge->sink->info)
+      ? GST_CL_WORK_NEW_FRAME
+      : GST_CL_WORK_IN_PLACE;
 }
 
 static gdouble
@@ -125,8 +131,7 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
         "The property \"regions\" must be whole numbers, with no negative size, as in "
         "\"<<x,y,width,height>,<x,y,width,height>>\"");
   if (self->blur.shape == GST_CL_SHAPE_WEIGHTS &&
-      !gst_cl_separable_set_weights (&self->blur, out->context, ceil (REACH * self->current.sigma),
-          weigh, &self->current.sigma, error))
+      !gst_cl_separable_set_weights (&self->blur, out->context, weigh, &self->current.sigma, error))
     return FALSE;
   if (self->is_mask && in != out && !gst_cl_frame_copy (out, in, error))
     return FALSE;

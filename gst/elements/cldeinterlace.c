@@ -125,13 +125,63 @@ find_duration (const GstCLFrame *in, const GstCLFrame *next)
 }
 
 static gboolean
+has_chroma_pairs (const GstCLFrame *frame)
+{
+  return frame->layout.channels[1] == 2 && frame->layout.sub_x[1] && gst_cl_frame_is_regular (frame);
+}
+
+/* A plane of U and V as one of a single component that is twice as wide. */
+static GstCLFrame
+view_frame (const GstCLFrame *frame, gboolean joins_chroma)
+{
+  GstCLFrame view = *frame;
+
+  if (joins_chroma) {
+    view.layout.n_components = 2;
+    view.layout.channels[1] = 1;
+    view.layout.channel[1] = view.layout.sub_x[1] = 0;
+  }
+  return view;
+}
+
+static gboolean
+make_missing_rows (GstCLDeinterlace *self, gint method, const GstCLFrame *out,
+    const GstCLFrame *const frames[3], GError **error)
+{
+  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/deinterlace.cl", "deinterlace");
+  /* Only yadif looks sideways. For the others, joined chroma halves the registers that a row takes
+   * on a GPU, so that a work item can make twice as many. */
+  gboolean joins_chroma =
+      !out->context->device->is_cpu && method != METHOD_YADIF && has_chroma_pairs (out);
+
+  for (guint i = 0; i < 3; i++)
+    joins_chroma &= has_chroma_pairs (frames[i]);
+
+  const gint n_missing = joins_chroma ? 4 : 2;
+  const GstCLFrame target = view_frame (out, joins_chroma),
+                   past = view_frame (frames[0], joins_chroma),
+                   now = view_frame (frames[1], joins_chroma),
+                   future = view_frame (frames[2], joins_chroma);
+
+  gst_cl_launch_define (launch, "METHOD", method);
+  gst_cl_launch_define (launch, "MISSING", n_missing);
+  gst_cl_launch_output (launch, "out", &target);
+  gst_cl_launch_input (launch, "now", &now);
+  gst_cl_launch_input (launch, "past", &past);
+  gst_cl_launch_input (launch, "future", &future);
+  gst_cl_launch_input (launch, "early", self->is_later ? &now : &past);
+  gst_cl_launch_input (launch, "late", self->is_later ? &future : &now);
+  gst_cl_launch_int (launch, is_top_first (&now) != self->is_later);
+  return gst_cl_launch_run_tiles (launch, &target, 4, 2 * n_missing, error);
+}
+
+static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
   GstCLDeinterlace *self = GST_CL_DEINTERLACE (filter);
   const gint forward = GST_BASE_TRANSFORM (filter)->segment.rate < 0 ? -1 : 1;
   const GstCLFrame *past = gst_cl_filter_peek_frame (filter, -forward),
                    *future = gst_cl_filter_peek_frame (filter, forward);
-  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/deinterlace.cl", "deinterlace");
 
   if (self->doubles && !self->is_second)
     gst_cl_filter_repeat_frame (filter);
@@ -140,19 +190,9 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
   self->duration = find_duration (in, future);
 
   gboolean has_neighbours = (self->is_later ? future : past) != NULL;
-  past = past ? past : in;
-  future = future ? future : in;
-  gst_cl_launch_define (launch, "METHOD",
-      self->current.method == METHOD_BWDIF && !has_neighbours ? METHOD_CUBIC
-                                                              : self->current.method);
-  gst_cl_launch_output (launch, "out", out);
-  gst_cl_launch_input (launch, "now", in);
-  gst_cl_launch_input (launch, "past", past);
-  gst_cl_launch_input (launch, "future", future);
-  gst_cl_launch_input (launch, "early", self->is_later ? in : past);
-  gst_cl_launch_input (launch, "late", self->is_later ? future : in);
-  gst_cl_launch_int (launch, is_top_first (in) != self->is_later);
-  return gst_cl_launch_run_tiles (launch, out, 4, 4, error);
+  return make_missing_rows (self,
+      self->current.method == METHOD_BWDIF && !has_neighbours ? METHOD_CUBIC : self->current.method,
+      out, (const GstCLFrame *[]){ past ? past : in, in, future ? future : in }, error);
 }
 
 /* They would be shown twice. */

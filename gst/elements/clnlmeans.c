@@ -33,30 +33,44 @@ prepare (GstCLFilter *filter, GstBuffer *input)
       : GST_CL_WORK_NONE;
 }
 
+/* The planes from @first to before @end. */
 static gboolean
-process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
+denoise (GstCLNlMeans *self, const GstCLFrame *in, const GstCLFrame *out, guint first, guint end,
+    GError **error)
 {
-  GstCLNlMeans *self = GST_CL_NL_MEANS (filter);
-  gint patch = self->current.patch_size / 2, useful = GROUP - 2 * patch;
+  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/nlmeans.cl", "denoise");
+  gint patch = self->current.patch_size / 2,
+       wide = out->context->device->is_cpu || patch < 3 ? 1 : 2;
+  gint useful = wide * GROUP - 2 * GST_ROUND_UP_N (patch, wide), rows = 0;
   /* A patch whose squared differences add up to (10 × strength)² codes has the weight 1/e. */
   gdouble spread = MAX (10 * self->current.strength, 0.01) / 255;
 
-  for (guint p = 0; p < in->layout.n_planes; p++) {
-    GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/nlmeans.cl", "denoise");
+  for (guint p = first; p < end; p++)
+    rows += (gst_cl_layout_height (&in->layout, p, in->info.height) + ROWS - 1) / ROWS;
+  gst_cl_launch_define (launch, "PLANES", (1 << end) - (1 << first));
+  gst_cl_launch_define (launch, "PATCH", patch);
+  gst_cl_launch_define (launch, "ROWS", ROWS);
+  gst_cl_launch_define (launch, "WIDE", wide);
+  gst_cl_launch_define (launch, "GROUP", GROUP);
+  gst_cl_launch_output (launch, "out", out);
+  gst_cl_launch_input (launch, "in", in);
+  gst_cl_launch_int (launch, self->current.research_size / 2);
+  gst_cl_launch_float (launch, 1 / (G_LN2 * spread * spread));
+  gst_cl_launch_int (launch, self->current.planes);
+  gst_cl_launch_set_group (launch, GROUP, 1);
+  return gst_cl_launch_run (launch,
+      (gst_cl_layout_width (&in->layout, first, in->info.width) + useful - 1) / useful * GROUP,
+      rows, error);
+}
 
-    gst_cl_launch_define (launch, "THIS_PLANE", p);
-    gst_cl_launch_define (launch, "PATCH", patch);
-    gst_cl_launch_define (launch, "ROWS", ROWS);
-    gst_cl_launch_define (launch, "GROUP", GROUP);
-    gst_cl_launch_output (launch, "out", out);
-    gst_cl_launch_input (launch, "in", in);
-    gst_cl_launch_int (launch, self->current.research_size / 2);
-    gst_cl_launch_float (launch, 1 / (G_LN2 * spread * spread));
-    gst_cl_launch_int (launch, self->current.planes);
-    gst_cl_launch_set_group (launch, GROUP, 1);
-    if (!gst_cl_launch_run (launch,
-            (gst_cl_layout_width (&in->layout, p, in->info.width) + useful - 1) / useful * GROUP,
-            (gst_cl_layout_height (&in->layout, p, in->info.height) + ROWS - 1) / ROWS, error))
+static gboolean
+process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
+{
+  /* It takes all the planes to fill a GPU, and a CPU builds one at a time much faster. */
+  guint at_once = out->context->device->is_cpu ? 1 : in->layout.n_planes;
+
+  for (guint p = 0; p < in->layout.n_planes; p += at_once) {
+    if (!denoise (GST_CL_NL_MEANS (filter), in, out, p, p + at_once, error))
       return FALSE;
   }
   return TRUE;

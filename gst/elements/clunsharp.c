@@ -24,6 +24,7 @@ static GstCLWork
 prepare (GstCLFilter *filter, GstBuffer *input)
 {
   GstCLUnsharp *self = GST_CL_UNSHARP (filter);
+  const GstCLBridge *bridge = gst_cl_filter_get_bridge (filter);
   const GstVideoInfo *info = &gst_cl_filter_get_bridge (filter)->sink->info;
 
   SNAPSHOT (self);
@@ -35,7 +36,12 @@ prepare (GstCLFilter *filter, GstBuffer *input)
     self->radii[c] = self->current.amount[kind] != 0 ? self->current.size[kind] / 2 : 0;
     self->mask.components |= (self->radii[c] > 0) << c;
   }
-  return self->mask.components ? GST_CL_WORK_IN_PLACE : GST_CL_WORK_NONE;
+  self->mask.radius_x = self->mask.radius_y = MAX (self->radii[0], self->radii[1]);
+  if (!self->mask.components)
+    return GST_CL_WORK_NONE;
+  return gst_cl_separable_is_one_pass (&self->mask, bridge->context, &bridge->sink->info)
+      ? GST_CL_WORK_NEW_FRAME
+      : GST_CL_WORK_IN_PLACE;
 }
 
 /* A binomial coefficient, over the one in the middle. */
@@ -55,8 +61,7 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
 {
   GstCLUnsharp *self = GST_CL_UNSHARP (filter);
 
-  return gst_cl_separable_set_weights (&self->mask, out->context,
-             MAX (self->radii[0], self->radii[1]), weigh, self->radii, error) &&
+  return gst_cl_separable_set_weights (&self->mask, out->context, weigh, self->radii, error) &&
       gst_cl_separable_run (&self->mask, out, in,
           (GstVideoRectangle){ 0, 0, in->info.width, in->info.height }, error);
 }

@@ -91,6 +91,7 @@ fetch_filtered (SOURCE_PARAMETERS, int plane, int x, int y)
   const int step = INTERLACED ? 2 : 1, first = *column, field = INTERLACED ? first & 1 : 0;
   Run sum = { { 0.0f, 0.0f, 0.0f, 0.0f } };
 
+#pragma unroll 4
   for (int tap = 0; tap < TABLES (plane).w; tap++) {
     int row = min (clamp (first + step * tap, field, last - ((last ^ field) & (step - 1))), last);
     float weight = column[(tap + 1) * grid_size.y];
@@ -107,8 +108,11 @@ fetch_filtered (SOURCE_PARAMETERS, int plane, int x, int y)
 INLINE Run
 fetch (SOURCE_PARAMETERS, int plane, int x, int y)
 {
+  /* Without borders, what lies beyond the input's edge is not stored. */
+  if (PATH (plane) == PATH_COPY && !BORDERS)
+    return load_beside (in, plane, x, y + (int) MAP (plane).w, 0);
   if (PATH (plane) == PATH_COPY)
-    return load_run (in, plane, x + (BORDERS ? (int) MAP (plane).z : 0), y + (int) MAP (plane).w);
+    return load_run (in, plane, x + (int) MAP (plane).z, y + (int) MAP (plane).w);
   if (PATH (plane) == PATH_DOUBLE)
     return fetch_doubled (SOURCE, plane, x, y);
   if (PATH (plane) == PATH_TAPS)
@@ -225,8 +229,8 @@ make_block (
     }
 }
 
-/* BY_SIXTEEN: a work item makes sixteen pixels, by widergb.clh where they are far from the sides.
- */
+/* A work item makes BLOCKS blocks, one below the other. With BY_SIXTEEN it makes sixteen pixels of
+ * a row, by widergb.clh where they are far from the sides. */
 kernel void
 convert (SOURCE_PARAMETERS, FRAME (out), int4 place, float4 border, COLOUR_PARAMETERS)
 {
@@ -245,7 +249,8 @@ convert (SOURCE_PARAMETERS, FRAME (out), int4 place, float4 border, COLOUR_PARAM
     for (int left = x; left < min (x + 16, WIDTH (out)) && y < HEIGHT (out); left += 4)
       make_block (SOURCE, PASS (out), left, y, place, border, COLOUR);
 #else
-  BEGIN_BLOCK (out, left, top);
-  make_block (SOURCE, PASS (out), left, top, place, border, COLOUR);
+  BEGIN_BLOCKS (out, left, top, BLOCKS);
+  FOR_EACH (i, BLOCKS)
+    make_block (SOURCE, PASS (out), left, top + i * BLOCK_HEIGHT (out), place, border, COLOUR);
 #endif
 }

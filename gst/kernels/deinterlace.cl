@@ -14,10 +14,10 @@
 #define FRAMES_PARAMETERS FRAME (now), FRAME (past), FRAME (future), FRAME (early), FRAME (late)
 
 /* Beyond the edge, a row of the same field repeats. */
-#define load_row(f, plane, x, y) \
-  load_codes (f, plane, x, \
-      clamp (y, (y) &1, \
-          max (PLANE_HEIGHT (f, plane) - 1 - ((PLANE_HEIGHT (f, plane) - 1 - (y)) & 1), (y) &1)))
+#define FIELD_ROW(plane, y) \
+  clamp (y, (y) &1, \
+      max (PLANE_HEIGHT (now, plane) - 1 - ((PLANE_HEIGHT (now, plane) - 1 - (y)) & 1), (y) &1))
+#define load_row(f, plane, x, y) load_codes (f, plane, x, FIELD_ROW (plane, y), 0)
 
 /* The rows about a missing one, as whole codes, so that ties are ties. Index i of a field's own
  * rows is 2i - 3 rows away, and of the missing rows 2i - 4. */
@@ -94,28 +94,32 @@ interpolate_slanted (const float4 above[7], const float4 below[7])
   return estimate;
 }
 
-/* A work item makes two missing rows of a run, and copies the two beside them. */
+/* A work item makes MISSING missing rows of a run, and copies those beside them. */
 kernel void
 deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
 {
-  FOR_THIS_TILE (out, plane, x, top, 4, 4) {
-    const int y = top + missing_parity;
-    Run own[5], before[3], after[3], first[6], second[6], sides[3][2];
+  SAME_SIZE (now, out), SAME_SIZE (past, out), SAME_SIZE (future, out);
+  SAME_SIZE (early, out), SAME_SIZE (late, out);
 
-    FOR_EACH (i, 5)
+  FOR_THIS_TILE (out, plane, x, top, 4, 2 * MISSING) {
+    const int y = top + missing_parity;
+    Run own[MISSING + 3], before[MISSING + 1], after[MISSING + 1], sides[MISSING + 1][2];
+    Run first[MISSING + 4], second[MISSING + 4];
+
+    FOR_EACH (i, MISSING + 3)
       own[i] = load_row (now, plane, x, y + 2 * i - 3);
-    FOR_EACH (i, 3) {
+    FOR_EACH (i, MISSING + 1) {
       before[i] = load_row (past, plane, x, y + 2 * i - 1);
       after[i] = load_row (future, plane, x, y + 2 * i - 1);
+      sides[i][0] = load_codes (now, plane, x, FIELD_ROW (plane, y + 2 * i - 1), -1);
+      sides[i][1] = load_codes (now, plane, x, FIELD_ROW (plane, y + 2 * i - 1), 1);
     }
-    FOR_EACH (i, 6) {
+    FOR_EACH (i, MISSING + 4) {
       first[i] = load_row (early, plane, x, y + 2 * i - 4);
       second[i] = load_row (late, plane, x, y + 2 * i - 4);
     }
-    FOR_EACH (i, 6)
-      sides[i / 2][i % 2] = load_row (now, plane, x + (i % 2 ? 4 : -4), y + i / 2 * 2 - 1);
 
-    FOR_EACH (row, 2) {
+    FOR_EACH (row, MISSING) {
       Run result = BLANK_RUN, kept = missing_parity ? own[row + 1] : own[row + 2];
 
       FOR_EACH_COMPONENT (out, plane, c) {

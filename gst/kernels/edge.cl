@@ -18,5 +18,5 @@ operate (float4 t[3][3], float4 numbers, constant float *unused)
     a = t[1][1] - t[2][2];
     b = t[1][2] - t[2][1];
   }
-  return native_sqrt (a * a + b * b) * numbers.x + numbers.y;
+  return quick_sqrt (a * a + b * b) * numbers.x + numbers.y;
 }

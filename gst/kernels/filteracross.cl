@@ -3,10 +3,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-#define LINES 8
-
-/* A work item makes one column of LINES
- * lines, so that its neighbours read nearby and it loads each weight once. */
+/* A work item makes one column of LINES lines, so that its neighbours read nearby and it loads each
+ * weight once. */
 kernel void
 filter_across (SOURCE_PARAMETERS, int2 grid_widths)
 {
@@ -22,6 +20,7 @@ filter_across (SOURCE_PARAMETERS, int2 grid_widths)
       const int first = *column;
       float4 sums[LINES] = { 0.0f };
 
+#pragma unroll 4
       for (int tap = 0; tap < TABLES (plane).y; tap++) {
         float weight = column[(tap + 1) * grid_size.x];
 

@@ -6,7 +6,6 @@
 /* Each frame comes from reduce.cl as a small grey picture, followed in the same buffer by one a
  * quarter as large. Blocks on a grid are matched in both, and the motion that most of them agree on
  * wins. */
-#define GROUP 64
 #define COARSE 4
 #define COARSE_SIDE 8
 #define COARSE_REACH 9
@@ -53,7 +52,10 @@ search (local float *costs, global const float *before, global const float *afte
     const int2 corner = centre - side / 2, shift = guess + (int2) (i % span, i / span) - reach;
     float sum = 0.0f, squares = 0.0f;
 
+    /* With few items under way, a GPU needs many loads from each. */
+#pragma nounroll
     for (int y = 0; y < side; y++)
+#pragma unroll 8
       for (int x = 0; x < side; x++) {
         float difference = grey_at (after, size, corner + shift + (int2) (x, y)) -
             grey_at (before, size, corner + (int2) (x, y));
@@ -117,14 +119,13 @@ multiply (float2 a, float2 b)
 #define TOLERANCE 0.75f
 #define WIDEST_TOLERANCE 12.0f
 
-/* From 1 for a match that the motion explains exactly, to 0 for one that is @tolerance off, or NAN.
- */
+/* 1 for a match that the motion explains exactly, and 0 for one that is @tolerance off or NAN. */
 INLINE float
 agreement (float4 motion, float4 match, float tolerance)
 {
   float2 miss = multiply (motion.xy, match.xy) + motion.zw - match.zw;
 
-  return isnan (match.x) ? 0.0f : max (1.0f - dot (miss, miss) / (tolerance * tolerance), 0.0f);
+  return fmax (1.0f - dot (miss, miss) * (1.0f / (tolerance * tolerance)), 0.0f);
 }
 
 INLINE float4
@@ -135,16 +136,16 @@ refine (float4 motion, global const float4 *matches, int count, float tolerance,
   float total = 1e-9f, squares = 0.0f;
 
   *n_agreeing = 0;
+#pragma unroll 8
   for (int i = 0; i < count; i++) {
-    float weight = agreement (motion, matches[i], tolerance);
+    const float weight = agreement (motion, matches[i], tolerance);
+    const float4 match = weight > 0.0f ? matches[i] : 0.0f;
 
-    if (weight > 0.0f) {
-      ++*n_agreeing;
-      total += weight;
-      mean += weight * matches[i];
-      product += weight * multiply (matches[i].zw, CONJUGATE (matches[i].xy));
-      squares += weight * dot (matches[i].xy, matches[i].xy);
-    }
+    *n_agreeing += weight > 0.0f;
+    total += weight;
+    mean += weight * match;
+    product += weight * multiply (match.zw, CONJUGATE (match.xy));
+    squares += weight * dot (match.xy, match.xy);
   }
   mean /= total;
 
@@ -153,49 +154,56 @@ refine (float4 motion, global const float4 *matches, int count, float tolerance,
   return (float4) (a, mean.zw - multiply (a, mean.xy));
 }
 
-/* One group. Each item tries the motions that some pairs of matches give. A subject tends to be in
- * the middle, so the outer blocks count more. The result is the best motion, and then how many
- * matches agree with it and how many there are. */
-kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
-fit (global float4 *result, global const float4 *matches, int count, int2 size)
+INLINE float4
+motion_of_trial (global const float4 *matches, int count, uint trial)
 {
-  local float4 motions[GROUP];
-  local float scores[GROUP];
-  const int lane = get_local_id (0);
-  float4 best = (float4) (1.0f, 0.0f, 0.0f, 0.0f);
+  float4 p = matches[trial % count], q = matches[(trial * 2654435761u >> 16) % count];
+  float2 arm = q.xy - p.xy, a = multiply (q.zw - p.zw, CONJUGATE (arm)) / dot (arm, arm);
+
+  return (float4) (a, p.zw - multiply (a, p.xy));
+}
+
+/* Each item tries the motion that a pair of matches gives. A subject tends to be in the middle, so
+ * the outer blocks count more. */
+kernel void
+score (global float *scores, global const float4 *matches, int count, int2 size)
+{
+  const float4 motion = motion_of_trial (matches, count, get_global_id (0));
+  const float2 per_size = 1.0f / convert_float2 (size);
+  float sum = 0.0f;
+
+#pragma unroll 8
+  for (int i = 0; i < count; i++) {
+    float weight = agreement (motion, matches[i], TOLERANCE);
+
+    sum += weight > 0.0f ? weight * (1.0f + 4.0f * fast_length (matches[i].xy * per_size)) : 0.0f;
+  }
+  scores[get_global_id (0)] = isnan (motion.x) ? 0.0f : sum;
+}
+
+/* One item. The result is the best motion, and then how many matches agree with it and how many
+ * there are. */
+kernel void
+fit (global float4 *result, global const float4 *matches, int count, global const float *scores,
+    int n_trials)
+{
+  int winner = 0, n_agreeing = 0, n_found = 0;
   float highest = 0.0f;
 
-  for (uint trial = lane; trial < 4 * count; trial += GROUP) {
-    float4 p = matches[trial % count], q = matches[(trial * 2654435761u >> 16) % count];
-    float2 arm = q.xy - p.xy, a = multiply (q.zw - p.zw, CONJUGATE (arm)) / dot (arm, arm);
-    float4 motion = (float4) (a, p.zw - multiply (a, p.xy));
-    float score = 0.0f;
-
-    for (int i = 0; !isnan (a.x) && i < count; i++) {
-      float weight = agreement (motion, matches[i], TOLERANCE);
-
-      score += weight > 0.0f
-          ? weight * (1.0f + 4.0f * length (matches[i].xy / convert_float2 (size)))
-          : 0.0f;
-    }
-    best = score > highest ? motion : best;
-    highest = max (highest, score);
+#pragma unroll 16
+  for (int i = 0; i < n_trials; i++) {
+    winner = scores[i] > highest ? i : winner;
+    highest = max (highest, scores[i]);
   }
-  motions[lane] = best;
-  scores[lane] = highest;
-  barrier (CLK_LOCAL_MEM_FENCE);
-  if (lane != 0)
-    return;
-
-  int winner = 0, n_agreeing = 0, n_found = 0;
-  for (int i = 1; i < GROUP; i++)
-    winner = scores[i] > scores[winner] ? i : winner;
+#pragma unroll 16
   for (int i = 0; i < count; i++)
     n_found += !isnan (matches[i].x);
 
+  float4 best =
+      highest > 0.0f ? motion_of_trial (matches, count, winner) : (float4) (1.0f, 0.0f, 0.0f, 0.0f);
+
   /* Where no motion has a majority, the winner would change from frame to frame and shake the
    * picture. The tolerance then widens until it takes in most of the matches. */
-  best = motions[winner];
   for (float tolerance = TOLERANCE; tolerance <= WIDEST_TOLERANCE && 2 * n_agreeing <= n_found;
        tolerance *= 2.0f)
     FOR_EACH (pass, 2)

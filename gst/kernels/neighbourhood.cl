@@ -11,12 +11,20 @@ kernel void
 filter_neighbourhood (
     FRAME (out), FRAME (in), int components, float4 numbers, constant float *weights)
 {
+  SAME_SIZE (out, in);
   FOR_THIS_TILE (in, plane, x, y, 4, ROWS) {
     Run lines[ROWS + 2 * RADIUS][3];
 
     FOR_EACH (row, ROWS + 2 * RADIUS)
-      FOR_EACH (column, 3)
-        lines[row][column] = load_run (in, plane, x + 4 * (column - 1), y + row - RADIUS);
+      FOR_EACH (column, 3) {
+        const int v = y + row - RADIUS;
+
+        /* Of the runs at the sides, a radius of 1 uses one texel. */
+        if (RADIUS == 1 && column != 1)
+          lines[row][column] = gather_run (in, plane, x + 4 * (column - 1), v);
+        else
+          lines[row][column] = load_beside (in, plane, x, v, column - 1);
+      }
 
     FOR_EACH (row, ROWS) {
       Run result = lines[row + RADIUS][1];

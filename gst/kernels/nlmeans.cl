@@ -1,85 +1,146 @@
-/* Non-local means (Buades, Coll and Morel, 2005), for the plane THIS_PLANE.
+/* Non-local means (Buades, Coll and Morel, 2005).
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-/* A work item takes ROWS rows of one column. For each offset it sums the squared differences down
- * its own column, and gets the sums of the patch's other columns from its neighbours, through local
- * memory. The items at either end of a group only supply such sums. */
+/* A work item takes ROWS rows of WIDE columns. For each offset it sums the squared differences down
+ * its own columns, and gets the sums of the patches' other columns from its neighbours, through
+ * local memory, which is what limits the speed. The HELPERS items at either end of a group only
+ * supply such sums. */
 #define COLUMN (ROWS + 2 * PATCH)
-#define load_here(c, x, y) pick (load_texel (in, THIS_PLANE, x, y), c)
+#define HELPERS ((PATCH + WIDE - 1) / WIDE)
+#define load_here(c, x, y) pick (load_texel (in, plane, x, y), c)
+#if DEVICE_IS_CPU
+#define EXP2 native_exp2
+#else
+#define EXP2(x) quick_exp2 ((float4) (x)).s0
+#endif
+#define FOR_EACH_PIXEL(i, k) \
+  FOR_EACH (i, ROWS) \
+    FOR_EACH (k, WIDE)
 
-kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
-denoise (FRAME (out), FRAME (in), int reach, float sharpness, int components)
+/* The sum of column @k of a row, where this item's @own columns are 0 to WIDE - 1. */
+INLINE float
+column_at (local const float *row, const float own[WIDE], int k)
 {
-  local float shared[2 * ROWS * GROUP];
-  const int lane = get_local_id (0);
-  const int x = get_group_id (0) * (GROUP - 2 * PATCH) + lane - PATCH, y = get_global_id (1) * ROWS;
-  const int middle = clamp (lane, PATCH, GROUP - 1 - PATCH);
-  float4 results[ROWS];
+  const int item = (k + HELPERS * WIDE) / WIDE - HELPERS;
+
+  return item == 0 ? own[k] : row[(k - item * WIDE) * GROUP + item];
+}
+
+/* The patches of a row have their middle columns in common. */
+INLINE float
+sum_patch (local const float *row, const float own[WIDE], int k)
+{
+  float sum = -0.0f;
+
+  FOR_EACH (pass, 2)
+    FOR_EACH (i, 2 * PATCH + 1) {
+      const int column = k + i - PATCH;
+
+      if ((column >= WIDE - 1 - PATCH && column <= PATCH) == (pass == 0))
+        sum += column_at (row, own, column);
+    }
+  return sum;
+}
+
+INLINE void
+denoise_plane (FRAME (out), FRAME (in), int plane, int y, int reach, float sharpness,
+    int components, local float *shared)
+{
+  const int lane = get_local_id (0), middle = clamp (lane, HELPERS, GROUP - 1 - HELPERS);
+  const int x = WIDE * (get_group_id (0) * (GROUP - 2 * HELPERS) + lane - HELPERS);
+  float4 results[ROWS][WIDE];
   int turn = 0;
 
-  FOR_EACH (i, ROWS)
-    results[i] = load_texel (in, THIS_PLANE, x, y + i);
+  FOR_EACH_PIXEL (i, k)
+  results[i][k] = BLANK_TEXEL;
 
-    /* PoCL takes minutes to build several copies of a loop with a barrier. */
+  /* PoCL takes minutes to build several copies of a loop with a barrier. */
 #if DEVICE_IS_CPU
 #pragma nounroll
   for (int c = 0; c < N_COMPONENTS (in); c++)
 #else
-  FOR_EACH_COMPONENT (in, THIS_PLANE, c)
+  FOR_EACH_COMPONENT (in, plane, c)
 #endif
   {
-    const int radius = components >> c & 1 && PLANE_OF (in, c) == THIS_PLANE ? reach : 0;
-    float own[COLUMN], sums[ROWS] = { 0.0f }, weights[ROWS] = { 0.0f };
+    const int radius = components >> c & 1 && PLANE_OF (in, c) == plane ? reach : 0;
+    float own[COLUMN][WIDE], sums[ROWS][WIDE] = { { 0.0f } }, weights[ROWS][WIDE] = { { 0.0f } };
 
     FOR_EACH (i, COLUMN)
-      own[i] = load_here (c, x, y + i - PATCH);
+      FOR_EACH (k, WIDE)
+        own[i][k] = load_here (c, x + k, y + i - PATCH);
 
     for (int dx = -radius; dx <= radius; dx++) {
-      const bool is_in_row = (uint) (x + dx) < (uint) PLANE_WIDTH (in, THIS_PLANE);
-      float other[COLUMN];
+      float other[COLUMN][WIDE], limits[WIDE];
 
-      /* One step down the offsets needs one new sample. */
-      FOR_EACH (i, COLUMN - 1)
-        other[i + 1] = load_here (c, x + dx, y + i - PATCH - radius);
+      /* One step down the offsets needs one new row. A weight below 1/255 counts as none. */
+      FOR_EACH (k, WIDE) {
+        FOR_EACH (i, COLUMN - 1)
+          other[i + 1][k] = load_here (c, x + k + dx, y + i - PATCH - radius);
+        limits[k] = (uint) (x + k + dx) < (uint) PLANE_WIDTH (in, plane) ? 7.9943534f : -INFINITY;
+      }
       for (int dy = -radius; dy <= radius; dy++) {
-        local float *columns = shared + (turn ^= 1) * ROWS * GROUP;
-        float squares[COLUMN], sum = 0.0f;
+        local float *published = shared + (turn ^= 1) * ROWS * WIDE * GROUP;
+        float columns[ROWS][WIDE];
 
-        FOR_EACH (i, COLUMN) {
-          other[i] = i + 1 < COLUMN ? other[i + 1] : load_here (c, x + dx, y + i - PATCH + dy);
-          squares[i] = (own[i] - other[i]) * (own[i] - other[i]);
-          sum += squares[i];
-          if (i >= 2 * PATCH) {
-            columns[(i - 2 * PATCH) * GROUP + lane] = sum;
-            sum -= squares[i - 2 * PATCH];
+        FOR_EACH (k, WIDE) {
+          float differences[COLUMN], sum = 0.0f;
+
+          FOR_EACH (i, COLUMN) {
+            other[i][k] =
+                i + 1 < COLUMN ? other[i + 1][k] : load_here (c, x + k + dx, y + i - PATCH + dy);
+            differences[i] = own[i][k] - other[i][k];
+            sum += differences[i] * differences[i];
+            if (i >= 2 * PATCH) {
+              const int row = i - 2 * PATCH;
+
+              published[(row * WIDE + k) * GROUP + lane] = columns[row][k] = sum;
+              sum -= differences[row] * differences[row];
+            }
           }
         }
         barrier (CLK_LOCAL_MEM_FENCE);
 
-        FOR_EACH (i, ROWS) {
-          float distance = 0.0f;
+        FOR_EACH_PIXEL (i, k)
+        {
+          float exponent =
+              sharpness * sum_patch (published + i * WIDE * GROUP + middle, columns[i], k);
 
-          FOR_EACH (k, 2 * PATCH + 1)
-            distance += columns[i * GROUP + middle + k - PATCH];
+          if (exponent < limits[k] & (uint) (y + i + dy) < (uint) PLANE_HEIGHT (in, plane)) {
+            float weight = EXP2 (-exponent);
 
-          /* A weight below 1/255 counts as none. */
-          float exponent = distance * sharpness;
-          if (exponent < 7.9943534f && is_in_row &&
-              (uint) (y + i + dy) < (uint) PLANE_HEIGHT (in, THIS_PLANE)) {
-            float weight = native_exp2 (-exponent);
-
-            sums[i] += weight * other[i + PATCH];
-            weights[i] += weight;
+            sums[i][k] += weight * other[i + PATCH][k];
+            weights[i][k] += weight;
           }
         }
       }
     }
-    FOR_EACH (i, ROWS)
-      results[i] = replace (results[i], c, sums[i] / weights[i]);
+    FOR_EACH_PIXEL (i, k)
+    results[i][k] = replace (results[i][k], c, sums[i][k] / weights[i][k]);
   }
   if (lane == middle)
-    FOR_EACH (i, ROWS)
-      store_texel (out, THIS_PLANE, x, y + i, results[i]);
+    FOR_EACH_PIXEL (i, k)
+  store_texel (out, plane, x + k, y + i, results[i][k]);
+}
+
+/* The planes in the mask PLANES, which is one or all, are stacked along the second dimension. It
+ * counts backwards, so that a plane of two components, which takes longest, starts first. */
+kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
+denoise (FRAME (out), FRAME (in), int reach, float sharpness, int components)
+{
+  local float shared[2 * ROWS * WIDE * GROUP];
+  const int left = WIDE * get_group_id (0) * (GROUP - 2 * HELPERS),
+            row = get_num_groups (1) - 1 - get_group_id (1);
+
+#define TOP(plane) ((row - (PLANES & 1) * TILE_ROWS_BEFORE (in, plane, ROWS)) * ROWS)
+#define IS_MINE(plane) \
+  (PLANES == 1 << (plane) || \
+      (PLANES >> (plane) &1 && (uint) TOP (plane) < PLANE_HEIGHT (in, plane) && \
+          left < PLANE_WIDTH (in, plane)))
+#define DENOISE(plane) \
+  (IS_MINE (plane) ? denoise_plane (PASS (out), PASS (in), plane, TOP (plane), reach, sharpness, \
+                         components, shared) \
+                   : (void) 0)
+  FOUR_TIMES (DENOISE, 0);
 }

@@ -62,7 +62,7 @@ sum_rows (FRAME (in), int plane, int x, int first, int end)
   Run sum = ZERO_RUN;
 
   for (int y = first; y < end; y++)
-    sum = add_run (sum, load_run (in, plane, x, y), 1.0f);
+    sum = add_run (sum, load_beside (in, plane, x, y, 0), 1.0f);
   return sum;
 }
 
@@ -87,7 +87,7 @@ filter_columns (FRAME (out), FRAME (in), int radius, int length, global const fl
       float4 sliding[8] = { 0.0f };
 
       for (int tap = 0; tap < 2 * radius + 8; tap++) {
-        Run run = load_run (in, plane, x, top - radius + tap);
+        Run run = load_beside (in, plane, x, top - radius + tap, 0);
 
         FOR_EACH (i, 7)
           sliding[7 - i] = sliding[6 - i];
@@ -103,9 +103,9 @@ filter_columns (FRAME (out), FRAME (in), int radius, int length, global const fl
 
       for (int y = top; y < end; y += 4) {
         FOR_EACH (i, 4) {
-          sum = add_run (sum, load_run (in, plane, x, y + i + radius), 1.0f);
+          sum = add_run (sum, load_beside (in, plane, x, y + i + radius, 0), 1.0f);
           rows[i] = add_run (ZERO_RUN, sum, share);
-          sum = add_run (sum, load_run (in, plane, x, y + i - radius), -1.0f);
+          sum = add_run (sum, load_beside (in, plane, x, y + i - radius, 0), -1.0f);
         }
         store_square (PASS (out), FINISHING, plane, x, y, rows);
       }

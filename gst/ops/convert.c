@@ -198,6 +198,7 @@ filter_across (const Plan *plan, const GstCLScaler *scaler, GError **error)
 
     rows += (lines + LINES - 1) / LINES;
   }
+  gst_cl_launch_define (launch, "LINES", LINES);
   gst_cl_launch_value (launch, widths);
   return gst_cl_launch_run (launch, widths.s[0], rows, error);
 }
@@ -226,6 +227,17 @@ is_plain_to_rgb (const Plan *plan, const GstCLConversion *conversion)
       out->layout.channels[0] == 4 && out->layout.word_size == 1;
 }
 
+/* Four pixels are too few for a work item of a GPU, which would spend half its time on finding
+ * them. */
+static guint
+count_blocks (const Plan *plan)
+{
+  gboolean is_small = plan->paths[LUMA] == PATH_COPY && !plan->out->layout.sub_x[1];
+
+  return is_small && !plan->out->context->device->is_cpu && gst_cl_frame_is_regular (plan->in) ? 2
+                                                                                               : 1;
+}
+
 gboolean
 gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *conversion,
     GstCLScaler *scaler, GError **error)
@@ -242,6 +254,7 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
     return FALSE;
 
   gboolean by_sixteen = out->context->device->is_vector_cpu && is_plain_to_rgb (&plan, conversion);
+  guint blocks = count_blocks (&plan);
   GstCLLaunch *launch = begin_launch (&plan,
       by_sixteen ? "cl/colour.clh cl/scale.clh cl/widergb.clh cl/convert.cl"
                  : "cl/colour.clh cl/scale.clh cl/convert.cl",
@@ -258,6 +271,7 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
   gst_cl_launch_define (launch, "BORDERS", has_borders (&plan));
   gst_cl_launch_define (launch, "DITHER", conversion->dither);
   gst_cl_launch_define (launch, "BY_SIXTEEN", by_sixteen);
+  gst_cl_launch_define (launch, "BLOCKS", blocks);
   gst_cl_launch_output (launch, "out", out);
   gst_cl_launch_value (launch, place);
   gst_cl_launch_value (launch, border);
@@ -266,7 +280,7 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
   if (plan.turn.swap && !is_wide)
     gst_cl_launch_set_group (launch, 4, 32);
   return by_sixteen ? gst_cl_launch_run_tiles (launch, out, 16, 1, error)
-                    : gst_cl_launch_run_blocks (launch, out, error);
+                    : gst_cl_launch_run_block_columns (launch, out, blocks, error);
 }
 
 gboolean

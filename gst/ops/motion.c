@@ -10,9 +10,10 @@
 #define REDUCED_SIDE 480
 #define COLUMNS 16
 #define ROWS 12
+#define TRIALS (4 * COLUMNS * ROWS)
 
 /* As in motion.cl. */
-#define GROUP 64
+#define GROUP 128
 #define COARSE 4
 
 /* With fewer agreeing blocks, or a smaller share of those that matched, the scene has changed. */
@@ -29,7 +30,10 @@ launch_new (const GstCLFrame *frame, const gchar *file, const gchar *entry)
   GstCLContext *context = gst_cl_frame_get_context (frame);
 
   gst_cl_context_add_source (context, path, g_bytes_get_data (source, NULL));
-  return gst_cl_launch_new (context, path, entry);
+
+  GstCLLaunch *launch = gst_cl_launch_new (context, path, entry);
+  gst_cl_launch_define (launch, "GROUP", GROUP);
+  return launch;
 }
 
 void
@@ -38,6 +42,7 @@ gst_cl_motion_finder_clear (GstCLMotionFinder *self)
   g_clear_pointer (&self->before, clReleaseMemObject);
   g_clear_pointer (&self->after, clReleaseMemObject);
   g_clear_pointer (&self->matches, clReleaseMemObject);
+  g_clear_pointer (&self->scores, clReleaseMemObject);
   g_clear_pointer (&self->result, clReleaseMemObject);
 }
 
@@ -86,13 +91,23 @@ compare (GstCLMotionFinder *self, const GstCLFrame *frame, cl_float4 result[2], 
   if (!gst_cl_launch_run (launch, COLUMNS * GROUP, ROWS, error))
     return FALSE;
 
+  launch = launch_new (frame, "motion.cl", "score");
+  VALUE (launch, self->scores);
+  VALUE (launch, self->matches);
+  gst_cl_launch_int (launch, COLUMNS * ROWS);
+  VALUE (launch, self->size);
+  gst_cl_launch_set_group (launch, 32, 1);
+  if (!gst_cl_launch_run (launch, TRIALS, 1, error))
+    return FALSE;
+
   launch = launch_new (frame, "motion.cl", "fit");
   VALUE (launch, self->result);
   VALUE (launch, self->matches);
   gst_cl_launch_int (launch, COLUMNS * ROWS);
-  VALUE (launch, self->size);
-  gst_cl_launch_set_group (launch, GROUP, 1);
-  return gst_cl_launch_run (launch, GROUP, 1, error) &&
+  VALUE (launch, self->scores);
+  gst_cl_launch_int (launch, TRIALS);
+  gst_cl_launch_set_group (launch, 1, 1);
+  return gst_cl_launch_run (launch, 1, 1, error) &&
       gst_cl_check (
           clEnqueueReadBuffer (gst_cl_context_get_queue (gst_cl_frame_get_context (frame)),
               self->result, CL_TRUE, 0, 2 * sizeof *result, result, 0, NULL, NULL),
@@ -115,6 +130,7 @@ gst_cl_find_motion (GstCLMotionFinder *self, const GstCLFrame *frame, gboolean i
       (cl_int2){ { (info->width + factor - 1) / factor, (info->height + factor - 1) / factor } };
   if (!ensure_buffer (&self->after, frame, picture_size, error) ||
       !ensure_buffer (&self->matches, frame, COLUMNS * ROWS * sizeof (cl_float4), error) ||
+      !ensure_buffer (&self->scores, frame, TRIALS * sizeof (cl_float), error) ||
       !ensure_buffer (&self->result, frame, sizeof result, error) ||
       !reduce (self, frame, factor, error) || (!is_first && !compare (self, frame, result, error)))
     return FALSE;

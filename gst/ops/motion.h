@@ -9,7 +9,7 @@
 
 /* All zeros are its start. */
 typedef struct {
-  cl_mem before, after, matches, result;
+  cl_mem before, after, matches, scores, result;
   cl_int2 size; /* of the reduced pictures */
 } GstCLMotionFinder;
 

@@ -9,8 +9,9 @@ gst_cl_filter_neighbourhood (
     const GstCLFrame *out, const GstCLFrame *in, const GstCLNeighbourhood *filter, GError **error)
 {
   GstCLLaunch *launch = gst_cl_launch_new (out->context, filter->sources, "filter_neighbourhood");
+  gboolean is_light = filter->radius == 1 && in->layout.channels[0] == 1;
   /* As many as fit into registers. */
-  gint rows = 4 / filter->radius;
+  gint rows = is_light && !out->context->device->is_cpu ? 8 : 4 / filter->radius;
 
   gst_cl_launch_define (launch, "RADIUS", filter->radius);
   gst_cl_launch_define (launch, "ROWS", rows);

@@ -13,10 +13,11 @@ enum {
 };
 
 gboolean
-gst_cl_separable_set_weights (GstCLSeparable *self, GstCLContext *context, gint radius,
+gst_cl_separable_set_weights (GstCLSeparable *self, GstCLContext *context,
     gdouble (*weigh) (gconstpointer data, guint component, gint distance), gconstpointer data,
     GError **error)
 {
+  const gint radius = self->radius_x;
   g_autofree cl_float4 *weights = g_new0 (cl_float4, 2 * radius + ROWS);
 
   for (guint c = 0; c < 4; c++) {
@@ -27,8 +28,6 @@ gst_cl_separable_set_weights (GstCLSeparable *self, GstCLContext *context, gint 
     for (gint tap = 0; tap <= 2 * radius; tap++)
       weights[tap].s[c] /= sum;
   }
-  self->shape = GST_CL_SHAPE_WEIGHTS;
-  self->radius_x = self->radius_y = radius;
   return gst_cl_table_set (
       &self->weights, context, weights, (2 * radius + ROWS) * sizeof *weights, error);
 }
@@ -86,14 +85,56 @@ run_pass (const GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *i
 }
 
 gboolean
+gst_cl_separable_is_one_pass (
+    const GstCLSeparable *self, GstCLContext *context, const GstVideoInfo *info)
+{
+  gboolean is_packed = gst_cl_layout_of (info->finfo).channels[0] > 2;
+  /* What fits into a GPU's registers. */
+  gint limit = is_packed && self->shape == GST_CL_SHAPE_WEIGHTS ? 4 : 6;
+
+  return !context->device->is_cpu && self->passes == 1 && self->shape != GST_CL_SHAPE_CELLS &&
+      MAX (self->radius_x, self->radius_y) <= limit;
+}
+
+static gboolean
+run_one_pass (
+    const GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in, GError **error)
+{
+  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/narrow.cl", "filter_narrow");
+  gboolean is_box = self->shape == GST_CL_SHAPE_BOX;
+  /* A work item also filters the rows above and below its own. */
+  gint rows = is_box && self->radius_y > 2 ? 12 : 8;
+
+  /* Rounding spares a sigma that changes half of its builds. */
+  gst_cl_launch_define (
+      launch, "RADIUS_X", is_box ? self->radius_x : GST_ROUND_UP_2 (self->radius_x));
+  gst_cl_launch_define (
+      launch, "RADIUS_Y", is_box ? self->radius_y : GST_ROUND_UP_2 (self->radius_y));
+  gst_cl_launch_define (launch, "ROWS", rows);
+  gst_cl_launch_define (launch, "IS_BOX", is_box);
+  gst_cl_launch_define (launch, "SHARPENS", self->sharpens);
+  gst_cl_launch_define (launch, "COMPONENTS", self->components);
+  gst_cl_launch_output (launch, "out", out);
+  gst_cl_launch_input (launch, "in", in);
+  gst_cl_launch_value (launch, self->weights.buffer);
+  gst_cl_launch_int (launch, self->radius_x);
+  gst_cl_launch_value (launch, self->amounts);
+  return gst_cl_launch_run_tiles (launch, in, 4, rows, error);
+}
+
+gboolean
 gst_cl_separable_run (GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in,
     GstVideoRectangle area, GError **error)
 {
+  GstCLFrame target = gst_cl_frame_view (out, area), source = gst_cl_frame_view (in, area);
+
+  if (in != out && gst_cl_frame_is_regular (&source) &&
+      gst_cl_separable_is_one_pass (self, out->context, &in->info))
+    return run_one_pass (self, &target, &source, error);
   if (!ensure_scratch (&self->transposed, in, TRUE, error) ||
       (self->passes > 1 && !ensure_scratch (&self->between, in, FALSE, error)))
     return FALSE;
 
-  GstCLFrame target = gst_cl_frame_view (out, area), source = gst_cl_frame_view (in, area);
   GstCLFrame transposed =
       gst_cl_frame_view (self->transposed, (GstVideoRectangle){ 0, 0, area.h, area.w });
   GstCLFrame between = self->passes > 1

@@ -26,10 +26,14 @@ typedef struct {
   GstCLFrame *transposed, *between;
 } GstCLSeparable;
 
-/* Sets the shape and both radii. @weigh gives a component's weight at a distance, in any scale. */
-gboolean gst_cl_separable_set_weights (GstCLSeparable *filter, GstCLContext *context, gint radius,
+/* For GST_CL_SHAPE_WEIGHTS, whose two radii are the same. @weigh gives a component's weight at a
+ * distance, in any scale. */
+gboolean gst_cl_separable_set_weights (GstCLSeparable *filter, GstCLContext *context,
     gdouble (*weigh) (gconstpointer data, guint component, gint distance), gconstpointer data,
     GError **error);
+
+/* Whether it is faster from one frame into another than in place. */
+gboolean gst_cl_separable_is_one_pass (const GstCLSeparable *filter, GstCLContext *context, const GstVideoInfo *info);
 
 /* Filters @area as if it were all the picture. @in may be @out, if that is in buffers. */
 gboolean gst_cl_separable_run (GstCLSeparable *filter, const GstCLFrame *out, const GstCLFrame *in,
