@@ -109,8 +109,7 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   if (!self->has_bad_region &&
       !((blur->radius_x || blur->radius_y) && blur->passes && blur->components && self->areas->len))
     return GST_CL_WORK_NONE;
-  return !self->is_mask &&
-          gst_cl_separable_is_one_pass (blur, bridge->context, &bridge->sink->info)
+  return !self->is_mask && gst_cl_separable_is_one_pass (blur, bridge->context, &bridge->sink->info)
       ? GST_CL_WORK_NEW_FRAME
       : GST_CL_WORK_IN_PLACE;
 }

@@ -127,7 +127,8 @@ find_duration (const GstCLFrame *in, const GstCLFrame *next)
 static gboolean
 has_chroma_pairs (const GstCLFrame *frame)
 {
-  return frame->layout.channels[1] == 2 && frame->layout.sub_x[1] && gst_cl_frame_is_regular (frame);
+  return frame->layout.channels[1] == 2 && frame->layout.sub_x[1] &&
+      gst_cl_frame_is_regular (frame);
 }
 
 /* A plane of U and V as one of a single component that is twice as wide. */

@@ -33,7 +33,8 @@ gboolean gst_cl_separable_set_weights (GstCLSeparable *filter, GstCLContext *con
     GError **error);
 
 /* Whether it is faster from one frame into another than in place. */
-gboolean gst_cl_separable_is_one_pass (const GstCLSeparable *filter, GstCLContext *context, const GstVideoInfo *info);
+gboolean gst_cl_separable_is_one_pass (
+    const GstCLSeparable *filter, GstCLContext *context, const GstVideoInfo *info);
 
 /* Filters @area as if it were all the picture. @in may be @out, if that is in buffers. */
 gboolean gst_cl_separable_run (GstCLSeparable *filter, const GstCLFrame *out, const GstCLFrame *in,

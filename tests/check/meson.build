@@ -23,18 +23,18 @@ check_env = {
 }
 
 # `layer` loads the rig's OpenCL layer. `discrete` runs a test again on a device disguised as a GPU
-# with memory of its own. `fork` gives each case a process, and so a rig, of its own. The slowest
-# come first.
+# with memory of its own, and `wide` only its cases test_wide_*, whose frames get a GPU's own
+# kernels. `fork` gives each case a process, and so a rig, of its own. The slowest come first.
 checks = {
   'elements/conformance': [],
   'elements/cloverlay': [],
   'elements/media': [],
-  'elements/filters': [],
-  'elements/clconvert': [],
+  'elements/filters': ['wide'],
+  'elements/clconvert': ['wide'],
   'elements/cltranspose': [],
   'elements/clprogram': [],
   'elements/clcompositor': [],
-  'elements/cldeinterlace': [],
+  'elements/cldeinterlace': ['wide'],
   'elements/cldeshake': [],
   'elements/cltonemap': [],
   'elements/clxfade': [],
@@ -70,8 +70,9 @@ foreach path, needs : checks
   env += 'va' in needs ? rig_va_env : {}
   env += 'fork' in needs ? {'CK_FORK': 'yes', 'CK_DEFAULT_TIMEOUT': '300'} : {}
   test(name, program, env: env, kwargs: common)
-  if 'discrete' in needs
-    test(name + '-discrete', program, kwargs: common,
-      env: check_env + rig_layer_env + {'RIG_MODES': 'discrete-gpu,slow-kernels'})
+  if 'discrete' in needs or 'wide' in needs
+    env = check_env + rig_layer_env + {'RIG_MODES': 'discrete-gpu,slow-kernels'}
+    env += 'wide' in needs ? {'GST_CHECKS': 'test_wide_*'} : {}
+    test(name + '-discrete', program, env: env, kwargs: common)
   endif
 endforeach

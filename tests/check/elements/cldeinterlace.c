@@ -95,7 +95,7 @@ reference_field (Picture *const *frames, int field, gboolean top_first, int meth
 
 /* The left of the picture is still, and the rest moves. */
 static void
-check (GstVideoFormat format, int method, gboolean top_first, const char *fields)
+check (GstVideoFormat format, int width, int method, gboolean top_first, const char *fields)
 {
   g_autoptr (Pipeline) filter =
       filter_new ("cldeinterlace method=%s fields=%s", methods[method], fields);
@@ -103,11 +103,11 @@ check (GstVideoFormat format, int method, gboolean top_first, const char *fields
   Picture *frames[N_FRAMES];
 
   for (int n = 0; n < N_FRAMES; n++) {
-    frames[n] = picture_new_random (format, 45, 26, top_first ? TOP_FIRST : BOTTOM_FIRST, n + 1);
+    frames[n] = picture_new_random (format, width, 26, top_first ? TOP_FIRST : BOTTOM_FIRST, n + 1);
     FOR_EACH_SAMPLE (frames[n], c, x, y)
       if (x < 9)
         SAMPLE (frames[n], c, x, y) = SAMPLE (frames[0], c, x, y);
-    filter_push (filter, 0, frames[n], n);
+    filter_push (filter, 0, frames[n], width % 2 ? n : LAYOUT_DEFAULT);
   }
   filter_end (filter);
 
@@ -133,17 +133,25 @@ check (GstVideoFormat format, int method, gboolean top_first, const char *fields
 
 GST_START_TEST (test_methods)
 {
-  check (FORMAT (NV12), __i__, TRUE, "all");
-  check (FORMAT (NV12), __i__, FALSE, "all");
-  check (FORMAT (NV12), __i__, FALSE, "top");
-  check (FORMAT (NV12), __i__, FALSE, "bottom");
+  check (FORMAT (NV12), 45, __i__, TRUE, "all");
+  check (FORMAT (NV12), 45, __i__, FALSE, "all");
+  check (FORMAT (NV12), 45, __i__, FALSE, "top");
+  check (FORMAT (NV12), 45, __i__, FALSE, "bottom");
 }
 GST_END_TEST
 
 GST_START_TEST (test_other_formats)
 {
-  check (FORMAT (P010_10LE), 2, TRUE, "top");
-  check (FORMAT (UYVY), 1, TRUE, "all");
+  check (FORMAT (P010_10LE), 45, 2, TRUE, "top");
+  check (FORMAT (UYVY), 45, 1, TRUE, "all");
+}
+GST_END_TEST
+
+GST_START_TEST (test_wide_frames)
+{
+  const GstVideoFormat formats[] = { FORMAT (P010_10LE), FORMAT (NV12), FORMAT (NV21) };
+
+  check (formats[__i__], 264, __i__, TRUE, "all");
 }
 GST_END_TEST
 
@@ -215,6 +223,7 @@ cldeinterlace_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_methods, 0, 3);
   tcase_add_test (tcase, test_other_formats);
+  tcase_add_loop_test (tcase, test_wide_frames, 0, 3);
   tcase_add_test (tcase, test_mixed_stream);
   tcase_add_test (tcase, test_modes);
   tcase_add_loop_test (tcase, test_latency, 0, 2);

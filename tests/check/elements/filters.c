@@ -25,6 +25,16 @@ apply (const Picture *input, Formula formula, int components, const double *numb
   return output;
 }
 
+static void
+check_picture (const Picture *input, Layout layout, const char *element, Formula formula,
+    int components, const double *numbers, double tolerance)
+{
+  g_autoptr (Picture) output = filter_picture (input, layout, "%s", element);
+  g_autoptr (Picture) expected = apply (input, formula, components, numbers);
+
+  assert_pictures_close (output, expected, tolerance, "%s", element);
+}
+
 /* The sizes give tiles that are whole, cut short, and all edge. */
 static void
 check (GstVideoFormat format, const char *element, Formula formula, int components,
@@ -34,10 +44,8 @@ check (GstVideoFormat format, const char *element, Formula formula, int componen
 
   for (guint i = 0; i < G_N_ELEMENTS (sizes); i++) {
     g_autoptr (Picture) input = picture_new_random (format, sizes[i][0], sizes[i][1], NULL, i + 1);
-    g_autoptr (Picture) output = filter_picture (input, (i + 1) % N_LAYOUTS, "%s", element);
-    g_autoptr (Picture) expected = apply (input, formula, components, numbers);
 
-    assert_pictures_close (output, expected, tolerance, "%s", element);
+    check_picture (input, (i + 1) % N_LAYOUTS, element, formula, components, numbers, tolerance);
   }
 }
 
@@ -266,6 +274,32 @@ GST_START_TEST (test_unsharp)
 }
 GST_END_TEST
 
+static const struct {
+  GstVideoFormat format;
+  const char *element;
+  Formula formula;
+  int components;
+  double numbers[4];
+} wide_cases[] = {
+  { FORMAT (NV12), "clblur method=box", blur, 15, { 5, 5, 0 } },
+  { FORMAT (RGBA), "clblur method=box radius=6 radius-y=0 planes=r+b", blur, 5, { 6, 0, 0 } },
+  { FORMAT (GRAY16_LE), "clblur method=box radius=0 radius-y=2", blur, 15, { 0, 2, 0 } },
+  { FORMAT (P010_10LE), "clblur sigma=0.6", blur, 15, { 6, 6, 0.6 } },
+  { FORMAT (I420), "clunsharp luma-size=11 chroma-size=3 chroma-amount=-1", unsharp, 7,
+      { 5, 1, 1, -1 } },
+  { FORMAT (BGR), "clunsharp", unsharp, 7, { 2, 1 } },
+  { FORMAT (NV12), "cledge scale=0.3", gradient, 7, { 2, 0.3, 0 } },
+};
+
+GST_START_TEST (test_wide_frames)
+{
+  g_autoptr (Picture) input = picture_new_random (wide_cases[__i__].format, 264, 29, NULL, 1);
+
+  check_picture (input, LAYOUT_DEFAULT, wide_cases[__i__].element, wide_cases[__i__].formula,
+      wide_cases[__i__].components, wide_cases[__i__].numbers, TOLERANCE_TWO_PASSES);
+}
+GST_END_TEST
+
 /* Numbers: the strength, and the radius of a patch and of the search. */
 static double
 non_local_mean (const Picture *input, int c, int x, int y, const double *n)
@@ -288,15 +322,15 @@ non_local_mean (const Picture *input, int c, int x, int y, const double *n)
 }
 
 /* Wider than a work group, and with noise so weak that patches are alike. */
-GST_START_TEST (test_nlmeans)
+GST_START_TEST (test_wide_nlmeans)
 {
-  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 263, 19, NULL, 1);
+  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 263 + __i__, 19, NULL, 1);
 
   FOR_EACH_SAMPLE (input, c, x, y)
     SAMPLE (input, c, x, y) = round (floor (x / 16.0) * 9 + SAMPLE (input, c, x, y) / 12);
 
-  g_autoptr (Picture) output =
-      filter_picture (input, LAYOUT_CROPPED, "clnlmeans strength=5 research-size=7 planes=y+v");
+  g_autoptr (Picture) output = filter_picture (input, __i__ ? LAYOUT_DEFAULT : LAYOUT_CROPPED,
+      "clnlmeans strength=5 research-size=7 planes=y+v");
   g_autoptr (Picture) expected = apply (input, non_local_mean, 5, NUMBERS (5, 3, 3));
   assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "nlmeans");
   fail_unless (picture_psnr (output, input, 0) < 35, "nothing was removed");
@@ -419,7 +453,8 @@ filters_suite (void)
   tcase_add_test (tcase, test_pixelate);
   tcase_add_loop_test (tcase, test_privacy_mask, 0, 2);
   tcase_add_test (tcase, test_unsharp);
-  tcase_add_test (tcase, test_nlmeans);
+  tcase_add_loop_test (tcase, test_wide_frames, 0, G_N_ELEMENTS (wide_cases));
+  tcase_add_loop_test (tcase, test_wide_nlmeans, 0, 2);
   tcase_add_test (tcase, test_colour_key);
   tcase_add_loop_test (tcase, test_remap, 0, 2);
   tcase_add_test (tcase, test_map_is_not_linked);
