@@ -52,17 +52,18 @@ gst_cl_programs_free (GstCLPrograms *self)
 
 /* Replaces a line of the whole source by the file and the line that its #line directives give. */
 static gboolean
-name_line (const GMatchInfo *match, GString *log, gpointer source)
+name_line (const GMatchInfo *match, GString *log, gpointer source_lines)
 {
   g_autofree gchar *number = g_match_info_fetch (match, 1);
-  g_auto (GStrv) lines = g_strsplit (source, "\n", -1);
+  GStrv lines = source_lines;
   gint wanted = MIN (g_ascii_strtoll (number, NULL, 10), g_strv_length (lines)), at = wanted - 1;
-  gchar *name = NULL;
+  gchar *rest = NULL;
 
   while (--at >= 0 && !(g_str_has_prefix (lines[at], "#line ") && strchr (lines[at], '"')))
     continue;
 
-  gint first = at < 0 ? 1 : g_ascii_strtoll (lines[at] + strlen ("#line "), &name, 10);
+  gint first = at < 0 ? 1 : g_ascii_strtoll (lines[at] + strlen ("#line "), &rest, 10);
+  g_autofree gchar *name = g_strdup (rest);
   g_autofree gchar *file = g_strcompress (name ? g_strdelimit (name, "\"", ' ') : "<kernel>");
   g_string_append_printf (log, "%s:%d:", g_strstrip (file), first + wanted - at - 2);
   return FALSE;
@@ -79,7 +80,8 @@ get_log (GstCLContext *context, cl_program program, const gchar *source)
   g_autofree gchar *log = g_malloc0 (size + 1);
   clGetProgramBuildInfo (program, context->device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
   g_autofree gchar *text = g_utf8_make_valid (g_strstrip (log), -1);
-  return g_regex_replace_eval (unnamed, text, -1, 0, 0, name_line, (gpointer) source, NULL);
+  g_auto (GStrv) lines = g_strsplit (source, "\n", -1);
+  return g_regex_replace_eval (unnamed, text, -1, 0, 0, name_line, lines, NULL);
 }
 
 cl_program

@@ -86,7 +86,7 @@ def deshake(size: Size) -> Job:
         ours("cldeshake", video),
         Expect(FFmpeg("null", "null", [video]), video, tolerance=1),
         [FFmpeg("deshake_opencl", "deshake_opencl", [video], "opencl")],
-        Floor(3 * video.bytes, launches=5),
+        Floor(3 * video.bytes, launches=6),
         must=1.5,
         aim=3,
     )
