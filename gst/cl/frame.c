@@ -206,19 +206,26 @@ gst_cl_frame_get_plane (const GstCLFrame *frame, guint plane, gsize *offset, gin
 }
 
 gboolean
+gst_cl_frame_can_be_regular (const GstCLLayout *layout, gint width)
+{
+  for (guint p = 0; p < layout->n_planes; p++) {
+    if (gst_cl_layout_width (layout, p, width) % 4 != 0)
+      return FALSE;
+  }
+  return !layout->interleaved && width >= MIN_REGULAR_WIDTH;
+}
+
+gboolean
 gst_cl_frame_is_regular (const GstCLFrame *frame)
 {
-  const GstCLLayout *layout = &frame->layout;
-
-  if (frame->images || layout->interleaved || frame->info.width < MIN_REGULAR_WIDTH)
+  if (frame->images || !gst_cl_frame_can_be_regular (&frame->layout, frame->info.width))
     return FALSE;
-  for (guint p = 0; p < layout->n_planes; p++) {
-    gint size = gst_cl_layout_texel_size (layout, p);
+  for (guint p = 0; p < frame->layout.n_planes; p++) {
+    gint size = gst_cl_layout_texel_size (&frame->layout, p);
     /* As RUN_ALIGNMENT in pixel.clh. */
     gint alignment = size == 3 ? 4 : MIN (4 * size, 16);
 
-    if (gst_cl_layout_width (layout, p, frame->info.width) % 4 != 0 ||
-        (frame->offset[p] | frame->stride[p]) % alignment != 0)
+    if ((frame->offset[p] | frame->stride[p]) % alignment != 0)
       return FALSE;
   }
   return TRUE;

@@ -55,4 +55,7 @@ GstCLFrame gst_cl_frame_view (const GstCLFrame *frame, GstVideoRectangle rectang
  * with no branch around each load, a GPU has many of them under way at once. */
 gboolean gst_cl_frame_is_regular (const GstCLFrame *frame);
 
+/* Whether a frame of this kind is regular once it lies in aligned buffers. */
+gboolean gst_cl_frame_can_be_regular (const GstCLLayout *layout, gint width);
+
 G_END_DECLS

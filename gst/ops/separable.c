@@ -4,6 +4,8 @@
  */
 #include "separable.h"
 
+#include "gst/cl/copy.h"
+
 /* As in separable.cl. */
 #define ROWS 8
 enum {
@@ -88,18 +90,26 @@ gboolean
 gst_cl_separable_is_one_pass (
     const GstCLSeparable *self, GstCLContext *context, const GstVideoInfo *info)
 {
-  gboolean is_packed = gst_cl_layout_of (info->finfo).channels[0] > 2;
+  const GstCLLayout layout = gst_cl_layout_of (info->finfo);
   /* What fits into a GPU's registers. */
-  gint limit = is_packed && self->shape == GST_CL_SHAPE_WEIGHTS ? 4 : 6;
+  gint limit = layout.channels[0] > 2 && self->shape == GST_CL_SHAPE_WEIGHTS ? 4 : 6;
 
   return !context->device->is_cpu && self->passes == 1 && self->shape != GST_CL_SHAPE_CELLS &&
-      MAX (self->radius_x, self->radius_y) <= limit;
+      MAX (self->radius_x, self->radius_y) <= limit &&
+      gst_cl_frame_can_be_regular (&layout, info->width);
 }
 
 static gboolean
-run_one_pass (
-    const GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in, GError **error)
+run_one_pass (GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in, GError **error)
 {
+  /* Two passes are slower than a copy, and round differently. */
+  if (in == out || !gst_cl_frame_is_regular (in)) {
+    if (!gst_cl_frame_ensure_scratch (&self->aligned, in->context, &in->info, NULL, FALSE, error) ||
+        !gst_cl_frame_copy (self->aligned, in, error))
+      return FALSE;
+    in = self->aligned;
+  }
+
   GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/narrow.cl", "filter_narrow");
   gboolean is_box = self->shape == GST_CL_SHAPE_BOX;
   /* A work item also filters the rows above and below its own. */
@@ -126,15 +136,14 @@ gboolean
 gst_cl_separable_run (GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in,
     GstVideoRectangle area, GError **error)
 {
-  GstCLFrame target = gst_cl_frame_view (out, area), source = gst_cl_frame_view (in, area);
-
-  if (in != out && gst_cl_frame_is_regular (&source) &&
+  if (area.w == in->info.width && area.h == in->info.height &&
       gst_cl_separable_is_one_pass (self, out->context, &in->info))
-    return run_one_pass (self, &target, &source, error);
+    return run_one_pass (self, out, in, error);
   if (!ensure_scratch (&self->transposed, in, TRUE, error) ||
       (self->passes > 1 && !ensure_scratch (&self->between, in, FALSE, error)))
     return FALSE;
 
+  GstCLFrame target = gst_cl_frame_view (out, area), source = gst_cl_frame_view (in, area);
   GstCLFrame transposed =
       gst_cl_frame_view (self->transposed, (GstVideoRectangle){ 0, 0, area.h, area.w });
   GstCLFrame between = self->passes > 1
@@ -162,4 +171,5 @@ gst_cl_separable_clear (GstCLSeparable *self)
   gst_cl_table_clear (&self->weights);
   g_clear_pointer (&self->transposed, gst_cl_frame_free);
   g_clear_pointer (&self->between, gst_cl_frame_free);
+  g_clear_pointer (&self->aligned, gst_cl_frame_free);
 }

@@ -23,7 +23,7 @@ typedef struct {
   cl_float4 amounts;
 
   GstCLTable weights;
-  GstCLFrame *transposed, *between;
+  GstCLFrame *transposed, *between, *aligned;
 } GstCLSeparable;
 
 /* For GST_CL_SHAPE_WEIGHTS, whose two radii are the same. @weigh gives a component's weight at a

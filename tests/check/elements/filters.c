@@ -300,6 +300,16 @@ GST_START_TEST (test_wide_frames)
 }
 GST_END_TEST
 
+GST_START_TEST (test_wide_frames_hide_their_crop)
+{
+  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 264, 29, NULL, 1);
+  g_autoptr (Picture) plain = filter_picture (input, LAYOUT_DEFAULT, "clblur method=box");
+  g_autoptr (Picture) cropped = filter_picture (input, LAYOUT_CROPPED, "clblur method=box");
+
+  assert_pictures_equal (cropped, plain, "cropped");
+}
+GST_END_TEST
+
 /* Numbers: the strength, and the radius of a patch and of the search. */
 static double
 non_local_mean (const Picture *input, int c, int x, int y, const double *n)
@@ -322,18 +332,30 @@ non_local_mean (const Picture *input, int c, int x, int y, const double *n)
 }
 
 /* Wider than a work group, and with noise so weak that patches are alike. */
-GST_START_TEST (test_wide_nlmeans)
+static void
+check_nlmeans (int width, Layout layout)
 {
-  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 263 + __i__, 19, NULL, 1);
+  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), width, 19, NULL, 1);
 
   FOR_EACH_SAMPLE (input, c, x, y)
     SAMPLE (input, c, x, y) = round (floor (x / 16.0) * 9 + SAMPLE (input, c, x, y) / 12);
 
-  g_autoptr (Picture) output = filter_picture (input, __i__ ? LAYOUT_DEFAULT : LAYOUT_CROPPED,
-      "clnlmeans strength=5 research-size=7 planes=y+v");
+  g_autoptr (Picture) output =
+      filter_picture (input, layout, "clnlmeans strength=5 research-size=7 planes=y+v");
   g_autoptr (Picture) expected = apply (input, non_local_mean, 5, NUMBERS (5, 3, 3));
   assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "nlmeans");
   fail_unless (picture_psnr (output, input, 0) < 35, "nothing was removed");
+}
+
+GST_START_TEST (test_nlmeans)
+{
+  check_nlmeans (264, LAYOUT_DEFAULT);
+}
+GST_END_TEST
+
+GST_START_TEST (test_wide_cropped_nlmeans)
+{
+  check_nlmeans (263, LAYOUT_CROPPED);
 }
 GST_END_TEST
 
@@ -454,7 +476,9 @@ filters_suite (void)
   tcase_add_loop_test (tcase, test_privacy_mask, 0, 2);
   tcase_add_test (tcase, test_unsharp);
   tcase_add_loop_test (tcase, test_wide_frames, 0, G_N_ELEMENTS (wide_cases));
-  tcase_add_loop_test (tcase, test_wide_nlmeans, 0, 2);
+  tcase_add_test (tcase, test_wide_frames_hide_their_crop);
+  tcase_add_test (tcase, test_nlmeans);
+  tcase_add_test (tcase, test_wide_cropped_nlmeans);
   tcase_add_test (tcase, test_colour_key);
   tcase_add_loop_test (tcase, test_remap, 0, 2);
   tcase_add_test (tcase, test_map_is_not_linked);
