@@ -74,8 +74,9 @@ ink_at (LAYER_PARAMETERS, int x, int y)
   Run sum = { { 0.0f, 0.0f, 0.0f, 0.0f } };
 
   FOR_EACH (tap, 4) {
+    /* Oclgrind gets min () of a vector and a scalar wrong. */
     Run ink = load_ink (
-        LAYER, min (left + tap % 2, WIDTH (in) - 1), min (top + tap / 2, HEIGHT (in) - 1));
+        LAYER, min (left + tap % 2, (int4) (WIDTH (in) - 1)), min (top + tap / 2, HEIGHT (in) - 1));
     float4 weight = (tap % 2 ? across : 1.0f - across) * (tap / 2 ? v - top : 1.0f - (v - top));
 
     FOR_EACH (c, 4)
