@@ -276,8 +276,10 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
   gst_cl_launch_value (launch, place);
   gst_cl_launch_value (launch, border);
   gst_cl_launch_colour (launch, &conversion->colour);
-  /* Neighbours down the output read along the input's rows. */
-  if (plan.turn.swap && !is_wide)
+  /* Neighbours down the output share the rows of a wide filter, or read along a turned input's. */
+  if (is_wide)
+    gst_cl_launch_set_group (launch, 16, 8);
+  else if (plan.turn.swap)
     gst_cl_launch_set_group (launch, 4, 32);
   return by_sixteen ? gst_cl_launch_run_tiles (launch, out, 16, 1, error)
                     : gst_cl_launch_run_block_columns (launch, out, blocks, error);
