@@ -40,6 +40,7 @@ gst_cl_device_new (cl_device_id id, GError **error)
       !GET (CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz) ||
       !GET (CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, lanes) ||
       !GET (CL_DEVICE_SINGLE_FP_CONFIG, floats) ||
+      !GET (CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group_size) ||
       !get_text (id, CL_DEVICE_NAME, &device->name, error) ||
       !get_text (id, CL_DEVICE_EXTENSIONS, &extensions, error) ||
       !GST_CL_CALL (error, clGetPlatformInfo, device->platform, CL_PLATFORM_NAME,

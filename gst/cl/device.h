@@ -16,10 +16,11 @@ typedef struct {
   gboolean is_gpu, is_cpu;
   /* Kernels see it as DEVICE_IS_CPU. Mesa compiles for a CPU as for a GPU, a lane at a time. */
   gboolean is_vector_cpu;
-  gboolean has_fma; /* DEVICE_HAS_FMA: without it, fma () is done in software */
+  gboolean has_fma; /* GST_CL_HAS_FMA: without it, fma () is done in software */
   /* Kernels can work on the host's memory, so a transfer copies nothing. */
   gboolean shares_host_memory;
   gboolean has_images;
+  gsize max_group_size;
   guint64 throughput; /* compute units times MHz: only for ranking */
 } GstCLDevice;
 

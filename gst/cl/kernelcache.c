@@ -110,18 +110,26 @@ describe_role (GString *source, const GstCLRole *role)
 }
 
 static gboolean
+is_built_in (const GstCLRecipe *recipe)
+{
+  return g_str_has_prefix (recipe->files, "cl/");
+}
+
+static gboolean
 write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe, GError **error)
 {
   g_auto (GStrv) files = g_strsplit (recipe->files, " ", -1);
 
-  g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n#define DEVICE_HAS_FMA %d\n",
+  g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n#define GST_CL_HAS_FMA %d\n",
       context->device->is_vector_cpu, context->device->has_fma);
   for (guint i = 0; i < recipe->n_defines; i++)
     g_string_append_printf (source, "#define %s (%" G_GINT64_FORMAT ")\n", recipe->defines[i].name,
         recipe->defines[i].value);
 
-  gboolean ok = gst_cl_program_append_file (context, source, "cl/pixel.clh", error) &&
-      gst_cl_program_append_file (context, source, "cl/quick.clh", error);
+  gboolean ok = gst_cl_program_append_file (context, source, "cl/pixel.clh", error);
+  if (ok && is_built_in (recipe))
+    ok = gst_cl_program_append_file (context, source, "cl/private.clh", error) &&
+        gst_cl_program_append_file (context, source, "cl/quick.clh", error);
   for (guint i = 0; ok && i < recipe->n_roles; i++) {
     describe_role (source, &recipe->roles[i]);
     g_string_append_printf (source, "#define F %s\n", recipe->roles[i].name);
@@ -160,7 +168,7 @@ build (GstCLContext *context, GstCLKernel *kernel, GError **error)
 
   /* The application's options, which may relax the arithmetic, are not for our own kernels. */
   g_autofree gchar *options = g_strconcat ("-w -cl-denorms-are-zero ",
-      g_str_has_prefix (kernel->recipe.files, "cl/") ? "" : context->build_options, NULL);
+      is_built_in (&kernel->recipe) ? "" : context->build_options, NULL);
   cl_program program = gst_cl_program_build (context, source->str, options, error);
   if (!program)
     return FALSE;

@@ -9,7 +9,7 @@
 #define MAX_ARGUMENTS 128
 #define MAX_ARGUMENT_BYTES 4096
 
-/* As in pixel.clh. */
+/* What GST_CL_WHOLE_BITS in pixel.clh reads. */
 #define WHOLE_BITS 0x4b000000
 
 typedef struct {

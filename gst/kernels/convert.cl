@@ -249,7 +249,7 @@ convert (SOURCE_PARAMETERS, FRAME (out), int4 place, float4 border, COLOUR_PARAM
     for (int left = x; left < min (x + 16, WIDTH (out)) && y < HEIGHT (out); left += 4)
       make_block (SOURCE, PASS (out), left, y, place, border, COLOUR);
 #else
-  BEGIN_BLOCKS (out, left, top, BLOCKS);
+  GST_CL_BEGIN_BLOCKS (out, left, top, BLOCKS);
   FOR_EACH (i, BLOCKS)
     make_block (SOURCE, PASS (out), left, top + i * BLOCK_HEIGHT (out), place, border, COLOUR);
 #endif

@@ -122,6 +122,39 @@ GST_START_TEST (test_own_memory_in_and_out)
 }
 GST_END_TEST
 
+/* The library's own kernels have these names too. */
+GST_START_TEST (test_a_kernel_keeps_its_names)
+{
+  g_autoptr (GstCLContext) context = context_new ();
+  g_autoptr (Picture) picture = picture_new_random (FORMAT (GRAY8), 8, 8, NULL, 1);
+  cl_mem own = clCreateBuffer (gst_cl_context_get_handle (context), 0, 64, NULL, NULL);
+  g_autoptr (GstBuffer) buffer =
+      gst_cl_buffer_new_wrapped (context, own, &picture->info, NULL, NULL, NULL);
+  GstCLFrame *frame = gst_cl_frame_open (buffer, &picture->info, GST_MAP_WRITE, NULL);
+  g_autoptr (GError) error = NULL;
+
+  clReleaseMemObject (own);
+  gst_cl_context_add_source (context, "names.cl",
+      "enum { LEFT_EDGE, RIGHT_EDGE, DEVICE_HAS_FMA, quick_sqrt, decode_word, out_unpack };\n"
+      "int SAME_SIZE (int i) { return i; }\n"
+      "int FOUR_TIMES (int i) { return 4 * i; }\n"
+      "kernel void fill (FRAME (out)) {\n"
+      "  store_texel (out, 0, get_global_id (0), get_global_id (1),\n"
+      "      (float4) (FOUR_TIMES (SAME_SIZE (DECODE)) / 255.0f));\n"
+      "}\n");
+
+  GstCLLaunch *launch = gst_cl_launch_new (context, "names.cl", "fill");
+  gst_cl_launch_define (launch, "DECODE", 5);
+  gst_cl_launch_output (launch, "out", frame);
+  fail_unless (gst_cl_launch_run (launch, 8, 8, &error), "%s", error ? error->message : "");
+  gst_cl_frame_free (frame);
+
+  g_autoptr (Picture) output = picture_from_buffer (buffer, &picture->info);
+  FOR_EACH_SAMPLE (output, c, x, y)
+    fail_unless (SAMPLE (output, c, x, y) == 20);
+}
+GST_END_TEST
+
 static Suite *
 api_suite (void)
 {
@@ -131,6 +164,7 @@ api_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_test (tcase, test_errors);
   tcase_add_test (tcase, test_own_memory_in_and_out);
+  tcase_add_test (tcase, test_a_kernel_keeps_its_names);
   return suite;
 }
 
