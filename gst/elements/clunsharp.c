@@ -25,7 +25,7 @@ prepare (GstCLFilter *filter, GstBuffer *input)
 {
   GstCLUnsharp *self = GST_CL_UNSHARP (filter);
   const GstCLBridge *bridge = gst_cl_filter_get_bridge (filter);
-  const GstVideoInfo *info = &gst_cl_filter_get_bridge (filter)->sink->info;
+  const GstVideoInfo *info = &bridge->sink->info;
 
   SNAPSHOT (self);
   self->mask.components = 0;
@@ -39,9 +39,8 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   self->mask.radius_x = self->mask.radius_y = MAX (self->radii[0], self->radii[1]);
   if (!self->mask.components)
     return GST_CL_WORK_NONE;
-  return gst_cl_separable_is_one_pass (&self->mask, bridge->context, &bridge->sink->info)
-      ? GST_CL_WORK_NEW_FRAME
-      : GST_CL_WORK_IN_PLACE;
+  return gst_cl_separable_is_one_pass (&self->mask, bridge->context, info) ? GST_CL_WORK_NEW_FRAME
+                                                                           : GST_CL_WORK_IN_PLACE;
 }
 
 /* A binomial coefficient, over the one in the middle. */

@@ -5,7 +5,10 @@
 
 /* The runs on each side that a row needs. */
 #define SIDE_RUNS ((RADIUS_X + 3) / 4)
-#define LINES (ROWS + 2 * RADIUS_Y) /* at most 32 */
+#define LINES (ROWS + 2 * RADIUS_Y)
+#if LINES > 32
+#error filter_tile advances by 32 lines.
+#endif
 
 /* `weights` starts at the middle tap. A box has none, and is left as a sum. */
 #define WEIGHT(c, distance) \

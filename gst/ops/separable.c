@@ -102,7 +102,8 @@ gst_cl_separable_is_one_pass (
 static gboolean
 run_one_pass (GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in, GError **error)
 {
-  /* Two passes are slower than a copy, and round differently. */
+  /* One pass needs aligned rows that it does not overwrite. A copy gives it those: two passes would
+   * be slower, and would round differently. */
   if (in == out || !gst_cl_frame_is_regular (in)) {
     if (!gst_cl_frame_ensure_scratch (&self->aligned, in->context, &in->info, NULL, FALSE, error) ||
         !gst_cl_frame_copy (self->aligned, in, error))

@@ -32,7 +32,7 @@ gboolean gst_cl_separable_set_weights (GstCLSeparable *filter, GstCLContext *con
     gdouble (*weigh) (gconstpointer data, guint component, gint distance), gconstpointer data,
     GError **error);
 
-/* Whether it is faster from one frame into another than in place. */
+/* Whether a whole frame takes one pass, which needs a copy if it is to work in place. */
 gboolean gst_cl_separable_is_one_pass (
     const GstCLSeparable *filter, GstCLContext *context, const GstVideoInfo *info);
 
