@@ -4,8 +4,7 @@
  */
 #include "element.h"
 
-/* As nlmeans.cl describes them. */
-#define GROUP 128
+/* As nlmeans.cl describes it. */
 #define ROWS 8
 
 G_DECLARE_FINAL_TYPE (GstCLNlMeans, gst_cl_nl_means, GST, CL_NL_MEANS, GstCLFilter)
@@ -41,7 +40,9 @@ denoise (GstCLNlMeans *self, const GstCLFrame *in, const GstCLFrame *out, guint 
   GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/nlmeans.cl", "denoise");
   gint patch = self->current.patch_size / 2,
        wide = out->context->device->is_cpu || patch < 3 ? 1 : 2;
-  gint useful = wide * GROUP - 2 * GST_ROUND_UP_N (patch, wide), rows = 0;
+  /* The least leaves some columns beside the widest patch. */
+  gint group = CLAMP (out->context->device->max_group_size, 32, 128);
+  gint useful = wide * group - 2 * GST_ROUND_UP_N (patch, wide), rows = 0;
   /* A patch whose squared differences add up to (10 × strength)² codes has the weight 1/e. */
   gdouble spread = MAX (10 * self->current.strength, 0.01) / 255;
 
@@ -51,15 +52,15 @@ denoise (GstCLNlMeans *self, const GstCLFrame *in, const GstCLFrame *out, guint 
   gst_cl_launch_define (launch, "PATCH", patch);
   gst_cl_launch_define (launch, "ROWS", ROWS);
   gst_cl_launch_define (launch, "WIDE", wide);
-  gst_cl_launch_define (launch, "GROUP", GROUP);
+  gst_cl_launch_define (launch, "GROUP", group);
   gst_cl_launch_output (launch, "out", out);
   gst_cl_launch_input (launch, "in", in);
   gst_cl_launch_int (launch, self->current.research_size / 2);
   gst_cl_launch_float (launch, 1 / (G_LN2 * spread * spread));
   gst_cl_launch_int (launch, self->current.planes);
-  gst_cl_launch_set_group (launch, GROUP, 1);
+  gst_cl_launch_set_group (launch, group, 1);
   return gst_cl_launch_run (launch,
-      (gst_cl_layout_width (&in->layout, first, in->info.width) + useful - 1) / useful * GROUP,
+      (gst_cl_layout_width (&in->layout, first, in->info.width) + useful - 1) / useful * group,
       rows, error);
 }
 

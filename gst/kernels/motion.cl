@@ -48,7 +48,7 @@ search (local float *costs, global const float *before, global const float *afte
   int best = reach * span + reach;
 
   barrier (CLK_LOCAL_MEM_FENCE);
-  for (int i = get_local_id (0); i < span * span; i += GROUP) {
+  for (int i = get_local_id (0); i < span * span; i += get_local_size (0)) {
     const int2 corner = centre - side / 2, shift = guess + (int2) (i % span, i / span) - reach;
     float sum = 0.0f, squares = 0.0f;
 
@@ -71,14 +71,20 @@ search (local float *costs, global const float *before, global const float *afte
   return best;
 }
 
-/* A group for each block. A match is where the block was and where it is, from the picture's
- * middle, or NAN if it is flat, a bare edge, or not found. */
-kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
-match (global float4 *matches, global const float *before, global const float *after, int2 size)
+/* A row of work items for each block, of which the first group does the work, whatever its size. A
+ * match is where the block was and where it is, from the picture's middle, or NAN if it is flat, a
+ * bare edge, or not found. */
+kernel void
+match (global float4 *matches, global const float *before, global const float *after, int2 size,
+    int2 grid)
 {
   local float costs[(2 * COARSE_REACH + 1) * (2 * COARSE_REACH + 1)];
-  const int2 cell = (int2) (get_group_id (0), get_group_id (1)),
-             grid = (int2) (get_num_groups (0), get_num_groups (1));
+
+  if (get_group_id (0) > 0)
+    return;
+
+  const int block = get_group_id (1);
+  const int2 cell = (int2) (block % grid.x, block / grid.x);
   const int2 centre = size * (cell + 1) / (grid + 1);
   const int skip = size.x * size.y, wide = 2 * COARSE_REACH + 1, span = 2 * FINE_REACH + 1;
   const int rough = search (costs, before + skip, after + skip, coarse_size (size), centre / COARSE,
@@ -104,7 +110,7 @@ match (global float4 *matches, global const float *before, global const float *a
   bool is_sure =
       is_inside && determinant > 0.02f * (xx + yy) * (xx + yy) && xx + yy > 1e-6f + 0.05f * least;
   if (get_local_id (0) == 0)
-    matches[cell.y * grid.x + cell.x] =
+    matches[block] =
         is_sure ? (float4) (from, from + convert_float2 (guess + step) - rest) : (float4) NAN;
 }
 
@@ -166,7 +172,7 @@ motion_of_trial (global const float4 *matches, int count, uint trial)
 /* Each item tries the motion that a pair of matches gives. A subject tends to be in the middle, so
  * the outer blocks count more. */
 kernel void
-score (global float *scores, global const float4 *matches, int count, int2 size)
+score (global float *scores, int n_trials, global const float4 *matches, int count, int2 size)
 {
   const float4 motion = motion_of_trial (matches, count, get_global_id (0));
   const float2 per_size = 1.0f / convert_float2 (size);
@@ -178,7 +184,8 @@ score (global float *scores, global const float4 *matches, int count, int2 size)
 
     sum += weight > 0.0f ? weight * (1.0f + 4.0f * fast_length (matches[i].xy * per_size)) : 0.0f;
   }
-  scores[get_global_id (0)] = isnan (motion.x) ? 0.0f : sum;
+  if (get_global_id (0) < n_trials)
+    scores[get_global_id (0)] = isnan (motion.x) ? 0.0f : sum;
 }
 
 /* One item. The result is the best motion, and then how many matches agree with it and how many

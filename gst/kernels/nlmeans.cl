@@ -54,11 +54,10 @@ denoise_plane (FRAME (out), FRAME (in), int plane, int y, int reach, float sharp
   int turn = 0;
 
   FOR_EACH_PIXEL (i, k)
-  results[i][k] = BLANK_TEXEL;
+    results[i][k] = BLANK_TEXEL;
 
-  /* PoCL takes minutes to build several copies of a loop with a barrier. */
 #if DEVICE_IS_CPU
-#pragma nounroll
+#pragma nounroll /* PoCL takes minutes to build several copies of a loop with a barrier. */
   for (int c = 0; c < N_COMPONENTS (in); c++)
 #else
   FOR_EACH_COMPONENT (in, plane, c)
@@ -102,8 +101,7 @@ denoise_plane (FRAME (out), FRAME (in), int plane, int y, int reach, float sharp
         }
         barrier (CLK_LOCAL_MEM_FENCE);
 
-        FOR_EACH_PIXEL (i, k)
-        {
+        FOR_EACH_PIXEL (i, k) {
           float exponent =
               sharpness * sum_patch (published + i * WIDE * GROUP + middle, columns[i], k);
 
@@ -117,11 +115,11 @@ denoise_plane (FRAME (out), FRAME (in), int plane, int y, int reach, float sharp
       }
     }
     FOR_EACH_PIXEL (i, k)
-    results[i][k] = replace (results[i][k], c, sums[i][k] / weights[i][k]);
+      results[i][k] = replace (results[i][k], c, sums[i][k] / weights[i][k]);
   }
   if (lane == middle)
     FOR_EACH_PIXEL (i, k)
-  store_texel (out, plane, x + k, y + i, results[i][k]);
+      store_texel (out, plane, x + k, y + i, results[i][k]);
 }
 
 /* The planes in the mask PLANES, which is one or all, are stacked along the second dimension. It

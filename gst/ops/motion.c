@@ -12,8 +12,10 @@
 #define ROWS 12
 #define TRIALS (4 * COLUMNS * ROWS)
 
-/* As in motion.cl. */
+/* The work items for a block, where the device allows so many. */
 #define GROUP 128
+
+/* As in motion.cl. */
 #define COARSE 4
 
 /* With fewer agreeing blocks, or a smaller share of those that matched, the scene has changed. */
@@ -30,10 +32,7 @@ launch_new (const GstCLFrame *frame, const gchar *file, const gchar *entry)
   GstCLContext *context = gst_cl_frame_get_context (frame);
 
   gst_cl_context_add_source (context, path, g_bytes_get_data (source, NULL));
-
-  GstCLLaunch *launch = gst_cl_launch_new (context, path, entry);
-  gst_cl_launch_define (launch, "GROUP", GROUP);
-  return launch;
+  return gst_cl_launch_new (context, path, entry);
 }
 
 void
@@ -82,17 +81,20 @@ static gboolean
 compare (GstCLMotionFinder *self, const GstCLFrame *frame, cl_float4 result[2], GError **error)
 {
   GstCLLaunch *launch = launch_new (frame, "motion.cl", "match");
+  cl_int2 grid = { { COLUMNS, ROWS } };
 
   VALUE (launch, self->matches);
   VALUE (launch, self->before);
   VALUE (launch, self->after);
   VALUE (launch, self->size);
+  VALUE (launch, grid);
   gst_cl_launch_set_group (launch, GROUP, 1);
-  if (!gst_cl_launch_run (launch, COLUMNS * GROUP, ROWS, error))
+  if (!gst_cl_launch_run (launch, GROUP, COLUMNS * ROWS, error))
     return FALSE;
 
   launch = launch_new (frame, "motion.cl", "score");
   VALUE (launch, self->scores);
+  gst_cl_launch_int (launch, TRIALS);
   VALUE (launch, self->matches);
   gst_cl_launch_int (launch, COLUMNS * ROWS);
   VALUE (launch, self->size);

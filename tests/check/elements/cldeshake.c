@@ -96,10 +96,11 @@ static const struct {
 } cases[] = { { "" }, { "", { .has_subject = TRUE } }, { "crop=none", { .pan = 2 } },
   { "crop=none tripod=true" }, { "crop=none", { .cut = 20 } } };
 
-GST_START_TEST (test_shake_is_removed)
+static void
+check_shake_is_removed (int index)
 {
-  g_autoptr (Pipeline) filter = filter_new ("cldeshake %s", cases[__i__].properties);
-  const Shot shot = cases[__i__].shot;
+  g_autoptr (Pipeline) filter = filter_new ("cldeshake %s", cases[index].properties);
+  const Shot shot = cases[index].shot;
   double complex before[N_FRAMES][2], after[N_FRAMES][2];
 
   film (filter, shot, before);
@@ -115,8 +116,20 @@ GST_START_TEST (test_shake_is_removed)
   for (int n = 0; n < N_FRAMES; n++)
     fail_unless (cabs (after[n][0] - spots[0] + shot.pan * (n - N_FRAMES / 2.0)) < 12,
         "frame %d has drifted", n);
-  if (strstr (cases[__i__].properties, "tripod"))
+  if (strstr (cases[index].properties, "tripod"))
     fail_unless (cabs (after[N_FRAMES - 1][1] - before[0][1]) < 1, "the tripod has moved");
+}
+
+GST_START_TEST (test_shake_is_removed)
+{
+  check_shake_is_removed (__i__);
+}
+GST_END_TEST
+
+GST_START_TEST (test_small_groups)
+{
+  if (in_process_with (__func__, "POCL_MAX_WORK_GROUP_SIZE", "20"))
+    check_shake_is_removed (0);
 }
 GST_END_TEST
 
@@ -146,6 +159,7 @@ cldeshake_suite (void)
 
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_shake_is_removed, 0, G_N_ELEMENTS (cases));
+  tcase_add_test (tcase, test_small_groups);
   tcase_add_test (tcase, test_still_picture_stays);
   return suite;
 }

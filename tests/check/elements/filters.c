@@ -353,6 +353,13 @@ GST_START_TEST (test_nlmeans)
 }
 GST_END_TEST
 
+GST_START_TEST (test_nlmeans_in_small_groups)
+{
+  if (in_process_with (__func__, "POCL_MAX_WORK_GROUP_SIZE", "32"))
+    check_nlmeans (70, LAYOUT_DEFAULT);
+}
+GST_END_TEST
+
 GST_START_TEST (test_wide_cropped_nlmeans)
 {
   check_nlmeans (263, LAYOUT_CROPPED);
@@ -478,6 +485,7 @@ filters_suite (void)
   tcase_add_loop_test (tcase, test_wide_frames, 0, G_N_ELEMENTS (wide_cases));
   tcase_add_test (tcase, test_wide_frames_hide_their_crop);
   tcase_add_test (tcase, test_nlmeans);
+  tcase_add_test (tcase, test_nlmeans_in_small_groups);
   tcase_add_test (tcase, test_wide_cropped_nlmeans);
   tcase_add_test (tcase, test_colour_key);
   tcase_add_loop_test (tcase, test_remap, 0, 2);
