@@ -54,6 +54,7 @@ add_run (Run sum, Run run, float4 weights)
   return sum;
 }
 
+/* Not for an argument: rusticl's compiler crashes on a constant struct there. */
 #define ZERO_RUN ((Run){ { 0.0f, 0.0f, 0.0f, 0.0f } })
 
 INLINE Run
@@ -104,7 +105,8 @@ filter_columns (FRAME (out), FRAME (in), int radius, int length, global const fl
       for (int y = top; y < end; y += 4) {
         FOR_EACH (i, 4) {
           sum = add_run (sum, load_beside (in, plane, x, y + i + radius, 0), 1.0f);
-          rows[i] = add_run (ZERO_RUN, sum, share);
+          FOR_EACH (c, 4)
+            rows[i].c[c] = share * sum.c[c];
           sum = add_run (sum, load_beside (in, plane, x, y + i - radius, 0), -1.0f);
         }
         store_square (PASS (out), FINISHING, plane, x, y, rows);
