@@ -286,7 +286,8 @@ GST_START_TEST (test_clip_that_changes_size_as_overlay)
   const char *path = media_file ("vp9_resolution_change.ivf");
   g_autoptr (Picture) video = picture_new_random (FORMAT (I420), 96, 64, "framerate=1000/1", 1);
 
-  if (path)
+  /* Without it, decodebin takes libav's demuxer, which never ends. */
+  if (path && have_element ("ivfparse"))
     check_clip_as_overlay (path, video, (Placement){ -120, -60 }, 500);
 }
 GST_END_TEST

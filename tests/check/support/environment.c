@@ -6,12 +6,15 @@
 #include <glib/gstdio.h>
 
 static char *scratch_folder;
+/* Khronos's loader cuts OCL_ICD_FILENAMES short as it reads it. */
+static GStrv first_environment;
 
 /* In one process, the tests can share a context and the kernels built for it. */
 __attribute__ ((constructor)) static void
 run_without_forking (void)
 {
   g_setenv ("CK_FORK", "no", FALSE);
+  first_environment = g_get_environ ();
   setvbuf (stdout, NULL, _IOLBF, 0);
 }
 
@@ -76,7 +79,8 @@ in_process_with (const char *test_name, const char *variable, const char *value)
   if (g_strcmp0 (g_getenv (variable), value) == 0)
     return TRUE;
 
-  g_auto (GStrv) environment = g_environ_setenv (g_get_environ (), variable, value, TRUE);
+  g_auto (GStrv) environment =
+      g_environ_setenv (g_strdupv (first_environment), variable, value, TRUE);
   g_autofree char *output = NULL;
   char *command[] = { "/proc/self/exe", NULL };
   int status = -1;
