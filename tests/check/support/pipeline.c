@@ -4,7 +4,6 @@
 #include <gst/app/gstappsink.h>
 #include <unistd.h>
 
-#define WATCHDOG_SECONDS 60
 #define POLL_INTERVAL (20 * GST_MSECOND)
 #define CL_CONTEXT_TYPE "gst.cl.context"
 
@@ -132,24 +131,33 @@ assert_no_error (Pipeline *pipeline)
     ck_abort_msg ("%s: %.1500s", pipeline->description, first_error (pipeline));
 }
 
+/* A simulator needs longer, and asks for it with libcheck's variable. */
+static int
+watchdog_seconds (void)
+{
+  const char *multiplier = g_getenv ("CK_TIMEOUT_MULTIPLIER");
+
+  return (int) (60 * (multiplier ? g_ascii_strtod (multiplier, NULL) : 1));
+}
+
 static gint64
 start_watchdog (void)
 {
-  return g_get_monotonic_time () + WATCHDOG_SECONDS * G_TIME_SPAN_SECOND;
+  return g_get_monotonic_time () + watchdog_seconds () * G_TIME_SPAN_SECOND;
 }
 
 static void
 check_watchdog (Pipeline *pipeline, gint64 deadline)
 {
   if (g_get_monotonic_time () > deadline)
-    ck_abort_msg ("%s: hung for %d seconds", pipeline->description, WATCHDOG_SECONDS);
+    ck_abort_msg ("%s: hung for %d seconds", pipeline->description, watchdog_seconds ());
 }
 
 void
 pipeline_set_state (Pipeline *pipeline, GstState state)
 {
   /* A state change that hangs cannot be abandoned, so the alarm ends the process. */
-  alarm (WATCHDOG_SECONDS);
+  alarm (watchdog_seconds ());
   gst_pipeline_set_auto_flush_bus (GST_PIPELINE (pipeline->bin), FALSE);
   gst_element_set_state (pipeline->bin, state);
   alarm (0);
