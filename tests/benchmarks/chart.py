@@ -17,25 +17,26 @@ JOBS = {
     "box-blur": "Box blur",
     "sobel": "Sobel",
 }
-LEFT, ROW, UNIT = 130, 22, 80
+LEFT, ROW, LONGEST = 130, 22, 440
 
 
 def main() -> None:
     page = (DOCS / "performance.md").read_text(encoding="utf-8")
     rows = [[cell.strip() for cell in line.split("|")] for line in page.splitlines()]
     ratios = {row[1]: row[5] for row in rows if len(row) > 5}
+    unit = int(LONGEST / max(float(ratios[name]) for name in JOBS))
     bottom = ROW * len(JOBS) + 10
     parts = ['<rect width="100%" height="100%" fill="white"/>']
     for number, (name, title) in enumerate(JOBS.items()):
         ratio, y = float(ratios[name]), 10 + ROW * number
         parts += [
             f'<text x="{LEFT - 8}" y="{y + 13}" text-anchor="end">{title}</text>',
-            f'<rect x="{LEFT}" y="{y}" width="{ratio * UNIT:.0f}" height="17" fill="#2f6fb3"/>',
+            f'<rect x="{LEFT}" y="{y}" width="{ratio * unit:.0f}" height="17" fill="#2f6fb3"/>',
             f'<text x="{LEFT + 6}" y="{y + 13}" fill="white">{ratio:.1f}×</text>',
         ]
     parts += [
-        f'<path d="M{LEFT + UNIT} 4V{bottom}" stroke="#d9480f" stroke-dasharray="4"/>',
-        f'<text x="{LEFT + UNIT}" y="{bottom + 16}" text-anchor="middle">fastest peer</text>',
+        f'<path d="M{LEFT + unit} 4V{bottom}" stroke="#d9480f" stroke-dasharray="4"/>',
+        f'<text x="{LEFT + unit}" y="{bottom + 16}" text-anchor="middle">fastest peer</text>',
     ]
     size = f'width="580" height="{bottom + 26}" font-family="sans-serif" font-size="13"'
     svg = [f'<svg xmlns="http://www.w3.org/2000/svg" {size}>', *parts, "</svg>", ""]
