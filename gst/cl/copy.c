@@ -10,17 +10,20 @@
 #define BYTES_PER_THREAD (1 << 19)
 #define MAX_THREADS 16
 
-/* A CPU driver's own copy is a memcpy, while its read_imagef and write_imagef are very slow. */
+/* A CPU driver's own copy is a memcpy, which no kernel comes near. */
 static gboolean
 driver_copies_faster (const GstCLFrame *to, const GstCLFrame *from)
 {
   const GstCLFrame *buffer = to->images ? from : to, *image = to->images ? to : from;
   const GstCLLayout *layout = &buffer->layout;
 
-  if (!to->context->device->is_cpu || to->images == from->images ||
-      !gst_cl_layout_fits_images (buffer->info.finfo, to->context) ||
-      !gst_cl_layout_is_equal (layout, &image->layout) || image->has_margins || to->is_imported ||
-      from->is_imported)
+  if (!to->context->device->is_cpu || !gst_cl_layout_is_equal (&to->layout, &from->layout) ||
+      to->is_imported || from->is_imported)
+    return FALSE;
+  if (!image->images)
+    return !layout->interleaved;
+  if (buffer->images || image->has_margins ||
+      !gst_cl_layout_fits_images (buffer->info.finfo, to->context))
     return FALSE;
 
   for (guint p = 0; p < layout->n_planes; p++) {
@@ -32,12 +35,27 @@ driver_copies_faster (const GstCLFrame *to, const GstCLFrame *from)
 }
 
 static gboolean
+copy_rows_by_driver (const GstCLFrame *to, const GstCLFrame *from, guint p, GError **error)
+{
+  const size_t to_origin[3] = { to->offset[p] }, from_origin[3] = { from->offset[p] };
+  const size_t region[3] = { (size_t) gst_cl_layout_width (&to->layout, p, to->info.width) *
+        gst_cl_layout_texel_size (&to->layout, p),
+    gst_cl_layout_height (&to->layout, p, to->info.height), 1 };
+
+  return GST_CL_CALL (error, clEnqueueCopyBufferRect, to->context->queue, from->planes[p],
+      to->planes[p], from_origin, to_origin, region, from->stride[p], 0, to->stride[p], 0, 0, NULL,
+      NULL);
+}
+
+static gboolean
 copy_plane_by_driver (const GstCLFrame *to, const GstCLFrame *from, guint p, GError **error)
 {
   const size_t origin[3] = { 0 };
   const size_t region[3] = { gst_cl_layout_width (&to->layout, p, to->info.width),
     gst_cl_layout_height (&to->layout, p, to->info.height), 1 };
 
+  if (!to->images && !from->images)
+    return copy_rows_by_driver (to, from, p, error);
   return to->images
       ? GST_CL_CALL (error, clEnqueueCopyBufferToImage, to->context->queue, from->planes[p],
             to->planes[p], from->offset[p], origin, region, 0, NULL, NULL)

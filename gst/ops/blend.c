@@ -118,14 +118,16 @@ draw (const GstCLFrame *out, const GstCLFrame *below, gboolean copies, const Gst
   return gst_cl_launch_run (launch, columns, rows * count, error);
 }
 
-/* Blocks are a slow way to fill an image, so a small layer leaves the rest to a plain copy. */
+/* Blocks are a slow way to fill an image, and to copy on a CPU. A small layer then leaves the rest
+ * to a plain copy. */
 static gboolean
 draw_on_copy (
     const GstCLFrame *out, const GstCLFrame *below, const GstCLLayer *layer, GError **error)
 {
   GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &out->info);
 
-  if (!out->images || area.w * area.h > out->info.width * out->info.height / 4)
+  if (!(out->images || out->context->device->is_cpu) ||
+      area.w * area.h > out->info.width * out->info.height / 4)
     return draw (out, below, TRUE, layer, 1, error);
   return gst_cl_frame_copy (out, below, error) && draw (out, below, FALSE, layer, 1, error);
 }
