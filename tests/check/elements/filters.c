@@ -276,19 +276,19 @@ GST_END_TEST
 
 static const struct {
   GstVideoFormat format;
+  int components;
   const char *element;
   Formula formula;
-  int components;
   double numbers[4];
 } wide_cases[] = {
-  { FORMAT (NV12), "clblur method=box", blur, 15, { 5, 5, 0 } },
-  { FORMAT (RGBA), "clblur method=box radius=6 radius-y=0 planes=r+b", blur, 5, { 6, 0, 0 } },
-  { FORMAT (GRAY16_LE), "clblur method=box radius=0 radius-y=2", blur, 15, { 0, 2, 0 } },
-  { FORMAT (P010_10LE), "clblur sigma=0.6", blur, 15, { 6, 6, 0.6 } },
-  { FORMAT (I420), "clunsharp luma-size=11 chroma-size=3 chroma-amount=-1", unsharp, 7,
+  { FORMAT (NV12), 15, "clblur method=box", blur, { 5, 5, 0 } },
+  { FORMAT (RGBA), 5, "clblur method=box radius=6 radius-y=0 planes=r+b", blur, { 6, 0, 0 } },
+  { FORMAT (GRAY16_LE), 15, "clblur method=box radius=0 radius-y=2", blur, { 0, 2, 0 } },
+  { FORMAT (P010_10LE), 15, "clblur sigma=0.6", blur, { 6, 6, 0.6 } },
+  { FORMAT (I420), 7, "clunsharp luma-size=11 chroma-size=3 chroma-amount=-1", unsharp,
       { 5, 1, 1, -1 } },
-  { FORMAT (BGR), "clunsharp", unsharp, 7, { 2, 1 } },
-  { FORMAT (NV12), "cledge scale=0.3", gradient, 7, { 2, 0.3, 0 } },
+  { FORMAT (BGR), 7, "clunsharp", unsharp, { 2, 1 } },
+  { FORMAT (NV12), 7, "cledge scale=0.3", gradient, { 2, 0.3, 0 } },
 };
 
 GST_START_TEST (test_wide_frames)
