@@ -286,9 +286,13 @@ GST_START_TEST (test_clip_that_changes_size_as_overlay)
   const char *path = media_file ("vp9_resolution_change.ivf");
   g_autoptr (Picture) video = picture_new_random (FORMAT (I420), 96, 64, "framerate=1000/1", 1);
 
-  /* Without it, decodebin takes libav's demuxer, which never ends. */
-  if (path && have_element ("ivfparse"))
-    check_clip_as_overlay (path, video, (Placement){ -120, -60 }, 500);
+  /* On this clip, libav's demuxer never ends, and nvvp9dec sends frames before their segment. */
+  if (!path || !have_element ("ivfparse") || !have_element ("vp9dec"))
+    return;
+
+  g_autoptr (GstElementFactory) decoder = gst_element_factory_find ("vp9dec");
+  gst_plugin_feature_set_rank (GST_PLUGIN_FEATURE (decoder), 2 * GST_RANK_PRIMARY);
+  check_clip_as_overlay (path, video, (Placement){ -120, -60 }, 500);
 }
 GST_END_TEST
 
