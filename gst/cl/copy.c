@@ -10,22 +10,14 @@
 #define BYTES_PER_THREAD (1 << 19)
 #define MAX_THREADS 16
 
-/* A CPU driver's own copy is a memcpy, which no kernel comes near. */
+/* The driver's copy between a buffer and an image takes no stride. */
 static gboolean
-driver_copies_faster (const GstCLFrame *to, const GstCLFrame *from)
+rows_match_images (const GstCLFrame *buffer, const GstCLFrame *image)
 {
-  const GstCLFrame *buffer = to->images ? from : to, *image = to->images ? to : from;
   const GstCLLayout *layout = &buffer->layout;
 
-  if (!to->context->device->is_cpu || !gst_cl_layout_is_equal (&to->layout, &from->layout) ||
-      to->is_imported || from->is_imported)
+  if (image->has_margins || !gst_cl_layout_fits_images (buffer->info.finfo, buffer->context))
     return FALSE;
-  if (!image->images)
-    return !layout->interleaved;
-  if (buffer->images || image->has_margins ||
-      !gst_cl_layout_fits_images (buffer->info.finfo, to->context))
-    return FALSE;
-
   for (guint p = 0; p < layout->n_planes; p++) {
     if (buffer->stride[p] !=
         gst_cl_layout_width (layout, p, buffer->info.width) * gst_cl_layout_texel_size (layout, p))
@@ -34,33 +26,40 @@ driver_copies_faster (const GstCLFrame *to, const GstCLFrame *from)
   return TRUE;
 }
 
+/* A CPU driver's own copy is a memcpy, which no kernel comes near. */
 static gboolean
-copy_rows_by_driver (const GstCLFrame *to, const GstCLFrame *from, guint p, GError **error)
+driver_copies_faster (const GstCLFrame *to, const GstCLFrame *from)
 {
-  const size_t to_origin[3] = { to->offset[p] }, from_origin[3] = { from->offset[p] };
-  const size_t region[3] = { (size_t) gst_cl_layout_width (&to->layout, p, to->info.width) *
-        gst_cl_layout_texel_size (&to->layout, p),
-    gst_cl_layout_height (&to->layout, p, to->info.height), 1 };
-
-  return GST_CL_CALL (error, clEnqueueCopyBufferRect, to->context->queue, from->planes[p],
-      to->planes[p], from_origin, to_origin, region, from->stride[p], 0, to->stride[p], 0, 0, NULL,
-      NULL);
+  if (!to->context->device->is_cpu || !gst_cl_layout_is_equal (&to->layout, &from->layout) ||
+      to->is_imported || from->is_imported || (to->images && from->images))
+    return FALSE;
+  if (to->images)
+    return rows_match_images (from, to);
+  if (from->images)
+    return rows_match_images (to, from);
+  return !to->layout.interleaved;
 }
 
 static gboolean
 copy_plane_by_driver (const GstCLFrame *to, const GstCLFrame *from, guint p, GError **error)
 {
+  cl_command_queue queue = to->context->queue;
   const size_t origin[3] = { 0 };
-  const size_t region[3] = { gst_cl_layout_width (&to->layout, p, to->info.width),
+  size_t region[3] = { gst_cl_layout_width (&to->layout, p, to->info.width),
     gst_cl_layout_height (&to->layout, p, to->info.height), 1 };
 
-  if (!to->images && !from->images)
-    return copy_rows_by_driver (to, from, p, error);
-  return to->images
-      ? GST_CL_CALL (error, clEnqueueCopyBufferToImage, to->context->queue, from->planes[p],
-            to->planes[p], from->offset[p], origin, region, 0, NULL, NULL)
-      : GST_CL_CALL (error, clEnqueueCopyImageToBuffer, to->context->queue, from->planes[p],
-            to->planes[p], origin, region, to->offset[p], 0, NULL, NULL);
+  if (to->images)
+    return GST_CL_CALL (error, clEnqueueCopyBufferToImage, queue, from->planes[p], to->planes[p],
+        from->offset[p], origin, region, 0, NULL, NULL);
+  if (from->images)
+    return GST_CL_CALL (error, clEnqueueCopyImageToBuffer, queue, from->planes[p], to->planes[p],
+        origin, region, to->offset[p], 0, NULL, NULL);
+
+  /* Between buffers, the first axis counts bytes. */
+  const size_t to_origin[3] = { to->offset[p] }, from_origin[3] = { from->offset[p] };
+  region[0] *= gst_cl_layout_texel_size (&to->layout, p);
+  return GST_CL_CALL (error, clEnqueueCopyBufferRect, queue, from->planes[p], to->planes[p],
+      from_origin, to_origin, region, from->stride[p], 0, to->stride[p], 0, 0, NULL, NULL);
 }
 
 gboolean
