@@ -100,22 +100,44 @@ create_image (cl_context context, cl_mem_flags flags, const cl_image_format *for
   return next.clCreateImage (context, flags, format, desc, host, error);
 }
 
-static void
-delay_queue (void *arguments)
+typedef struct {
+  cl_event reached, opened;
+} Gate;
+
+static gpointer
+open_late (gpointer data)
 {
+  g_autofree Gate *gate = data;
+
+  next.clWaitForEvents (1, &gate->reached);
+  next.clReleaseEvent (gate->reached);
   g_usleep (KERNEL_DELAY_US);
+  next.clSetUserEventStatus (gate->opened, CL_COMPLETE);
+  next.clReleaseEvent (gate->opened);
+  return NULL;
+}
+
+/* With a user event, since GPUs have no native kernels to sleep in. */
+static void
+delay_queue (cl_command_queue queue, cl_uint n_waits, const cl_event *waits)
+{
+  Gate *gate = g_new (Gate, 1);
+  cl_context context;
+
+  if (next.clGetCommandQueueInfo (queue, CL_QUEUE_CONTEXT, sizeof (cl_context), &context, NULL) ||
+      !(gate->opened = next.clCreateUserEvent (context, NULL)) ||
+      next.clEnqueueMarkerWithWaitList (queue, n_waits, waits, &gate->reached) ||
+      next.clEnqueueBarrierWithWaitList (queue, 1, &gate->opened, NULL) || next.clFlush (queue))
+    g_error ("The rig cannot delay this queue");
+  g_thread_unref (g_thread_new ("rig-gate", open_late, gate));
 }
 
 static cl_int
 launch (cl_command_queue queue, cl_kernel kernel, cl_uint n_dimensions, const size_t *offset,
     const size_t *global, const size_t *local, EVENT_PARAMS)
 {
-  if (rig_has_mode (RIG_SLOW_KERNELS)) {
-    cl_int status = next.clEnqueueNativeKernel (
-        queue, delay_queue, NULL, 0, 0, NULL, NULL, n_waits, waits, NULL);
-    if (status != CL_SUCCESS)
-      return status;
-  }
+  if (rig_has_mode (RIG_SLOW_KERNELS))
+    delay_queue (queue, n_waits, waits);
   return next.clEnqueueNDRangeKernel (
       queue, kernel, n_dimensions, offset, global, local, EVENT_ARGS);
 }
