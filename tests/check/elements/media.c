@@ -8,13 +8,21 @@
 #define CLIP_FRAMES 280
 #define LOGO "logo_odd_soft_alpha.png"
 
-#define DECODE "filesrc location=\"%s\" ! decodebin"
+#define DECODE "filesrc location=\"%s\" ! %s"
 #define APPSINK "appsink name=out sync=false max-buffers=2"
+
+/* On the IVF clip, libav's demuxer never ends, nvvp9dec sends frames before their segment, and
+ * without vp9parse all frames have one timestamp. */
+static const char *
+decoder_for (const char *path)
+{
+  return g_str_has_suffix (path, ".ivf") ? "ivfparse ! vp9parse ! vp9dec" : "decodebin";
+}
 
 static Pipeline *
 decoder_new (const char *path, const char *fragment)
 {
-  Pipeline *pipeline = pipeline_new (DECODE " ! %s ! " APPSINK, path, fragment);
+  Pipeline *pipeline = pipeline_new (DECODE " ! %s ! " APPSINK, path, decoder_for (path), fragment);
 
   pipeline_share_context (pipeline);
   return pipeline;
@@ -86,7 +94,7 @@ GST_START_TEST (test_main_job)
       "! x264enc speed-preset=ultrafast pass=quant quantizer=20 ! mp4mux ! filesink location=%s "
       "async=false t. ! " APPSINK " " DECODE " ! %s ! o.sink "
       "filesrc location=\"%s\" ! pngdec ! o.overlay_0",
-      encoded, clip, decoded_as, logo_path);
+      encoded, clip, decoder_for (clip), decoded_as, logo_path);
 
   pipeline_share_context (job);
   for (int index = 0; index < CLIP_FRAMES; index += CHECK_EVERY) {
@@ -157,8 +165,8 @@ GST_START_TEST (test_logo_linked_late)
   g_autoptr (Picture) expected = reference_overlay (video, logo, (Placement){ __i__ });
 
   for (int run = 0; run < 50; run++) {
-    g_autoptr (Pipeline) filter = filter_new (
-        "cloverlay name=o %s " DECODE " ! o.overlay_0 o.", __i__ ? "overlay_0::xpos=1" : "", path);
+    g_autoptr (Pipeline) filter = filter_new ("cloverlay name=o %s " DECODE " ! o.overlay_0 o.",
+        __i__ ? "overlay_0::xpos=1" : "", path, decoder_for (path));
 
     for (int frame = 0; frame < 3; frame++)
       filter_push (filter, 0, video, LAYOUT_DEFAULT);
@@ -245,7 +253,7 @@ check_clip_as_overlay (const char *path, const Picture *video, Placement place, 
   g_autoptr (Pipeline) plain = decoder_new (path, "video/x-raw");
   g_autoptr (Pipeline) filter = filter_new (
       "cloverlay name=o overlay_0::xpos=%d overlay_0::ypos=%d " DECODE " ! o.overlay_0 o.", place.x,
-      place.y, path);
+      place.y, path, decoder_for (path));
 
   for (int frame = 0; frame < n_frames; frame++) {
     g_autoptr (GstSample) sample = pipeline_pull (plain, "out");
@@ -286,12 +294,8 @@ GST_START_TEST (test_clip_that_changes_size_as_overlay)
   const char *path = media_file ("vp9_resolution_change.ivf");
   g_autoptr (Picture) video = picture_new_random (FORMAT (I420), 96, 64, "framerate=1000/1", 1);
 
-  /* On this clip, libav's demuxer never ends, and nvvp9dec sends frames before their segment. */
   if (!path || !have_element ("ivfparse") || !have_element ("vp9dec"))
     return;
-
-  g_autoptr (GstElementFactory) decoder = gst_element_factory_find ("vp9dec");
-  gst_plugin_feature_set_rank (GST_PLUGIN_FEATURE (decoder), 2 * GST_RANK_PRIMARY);
   check_clip_as_overlay (path, video, (Placement){ -120, -60 }, 500);
 }
 GST_END_TEST
