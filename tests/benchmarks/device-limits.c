@@ -25,6 +25,7 @@ typedef struct {
   cl_command_queue queues[2];
   cl_kernel copy;
   size_t copy_items;
+  const size_t *copy_group;
   cl_mem buffers[2];
   void *pinned[2];
 } Bench;
@@ -112,8 +113,8 @@ set_up (Bench *bench, cl_device_id device)
 static void
 enqueue_copy (const Bench *bench)
 {
-  CHECK (clEnqueueNDRangeKernel (
-      bench->queues[0], bench->copy, 1, NULL, &bench->copy_items, NULL, 0, NULL, NULL));
+  CHECK (clEnqueueNDRangeKernel (bench->queues[0], bench->copy, 1, NULL, &bench->copy_items,
+      bench->copy_group, 0, NULL, NULL));
 }
 
 static void
@@ -171,8 +172,11 @@ main (int argc, char **argv)
   g_print ("name %s\nposition %u.%u\nkind %s\n", device.name, device.platform_index, device.index,
       device.type & CL_DEVICE_TYPE_CPU ? "cpu" : "gpu");
 
+  /* NVIDIA's launches take twice as long when the driver has to choose the group. */
   bench.copy_items = 1;
+  bench.copy_group = &bench.copy_items;
   g_print ("launch %g\n", best_seconds (&bench, enqueue_copy));
+  bench.copy_group = NULL;
   bench.copy_items = COPY_BYTES / sizeof (cl_uint4);
   g_print ("bandwidth %g\n", 2 * COPY_BYTES / best_seconds (&bench, enqueue_copy));
 
