@@ -111,8 +111,9 @@ void
 gst_cl_bridge_stop (GstCLBridge *self)
 {
   if (self->context)
-    gst_cl_timeline_wait (self->context->timeline, GST_CL_STAMP_NOW, NULL);
-  g_clear_pointer (&self->throttle, clReleaseEvent);
+    gst_cl_timeline_finish (self->context->timeline, NULL);
+  g_clear_pointer (&self->throttle.event, clReleaseEvent);
+  self->throttle.stamp = 0;
   if (self->sink)
     gst_cl_port_reset (self->sink);
   gst_cl_port_reset (self->src);
@@ -223,16 +224,13 @@ gst_cl_bridge_note_late (GstCLBridge *self)
 gboolean
 gst_cl_bridge_end_frame (GstCLBridge *self, GError **error)
 {
-  GstCLTimeline *timeline = self->context->timeline;
-
   g_mutex_lock (&self->lock);
   guint64 frames = ++self->frames;
   self->has_failed = FALSE;
   g_mutex_unlock (&self->lock);
 
   return frames % FRAMES_PER_FENCE != 0 ||
-      (gst_cl_timeline_wait_event (timeline, &self->throttle, error) &&
-          gst_cl_timeline_fence (timeline, GST_CL_STAMP_NOW, &self->throttle, error));
+      gst_cl_timeline_throttle (self->context->timeline, &self->throttle, error);
 }
 
 gboolean
@@ -241,7 +239,7 @@ gst_cl_bridge_drain (GstCLBridge *self)
   g_autoptr (GError) error = NULL;
 
   if (!self->context ||
-      (gst_cl_timeline_wait (self->context->timeline, GST_CL_STAMP_NOW, &error) &&
+      (gst_cl_timeline_finish (self->context->timeline, &error) &&
           GST_CL_CALL (&error, clFinish, self->context->download_queue)))
     return TRUE;
   /* A source sends EOS after an error, and each element would then report the same lost device. */

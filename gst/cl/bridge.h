@@ -37,7 +37,7 @@ struct _GstCLBridge {
   const gchar *input_path, *output_path;
   gboolean has_failed, has_warned;
 
-  cl_event throttle; /* the streaming thread's */
+  GstCLThrottle throttle; /* the streaming thread's */
 };
 
 /* `device`, `zero-copy` and `stats`, with the ids from 1 to this. */

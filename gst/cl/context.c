@@ -5,6 +5,7 @@
 #include "context.h"
 
 #include "kernelcache.h"
+#include "launch.h"
 #include "program.h"
 
 /* Of cl_intel_va_api_media_sharing, whose header needs libva's. */
@@ -17,6 +18,7 @@ finalize (GObject *object)
 {
   GstCLContext *self = GST_CL_CONTEXT (object);
 
+  gst_cl_backlog_free (self->backlog);
   gst_cl_kernel_cache_free (self->kernels);
   gst_cl_programs_free (self->programs);
   g_free (self->build_options);
@@ -39,9 +41,18 @@ gst_cl_context_class_init (GstCLContextClass *klass)
   GST_DEBUG_CATEGORY_INIT (gst_cl_debug, "opencl", 0, "OpenCL video filters");
 }
 
+static gboolean
+pace (gpointer data, GError **error)
+{
+  const GstCLContext *self = data;
+
+  return gst_cl_timeline_pace (self->timeline, error);
+}
+
 static void
 gst_cl_context_init (GstCLContext *self)
 {
+  self->backlog = gst_cl_backlog_new (gst_cl_launch_enqueue, pace, self);
   self->kernels = gst_cl_kernel_cache_new ();
   self->programs = gst_cl_programs_new ();
   self->imports = g_hash_table_new (NULL, NULL);
@@ -115,7 +126,9 @@ adopt (cl_context handle, cl_device_id device, cl_command_queue queue, const gch
       !find_va_display (self, error))
     return NULL;
 
-  self->timeline = gst_cl_timeline_new (self->queue, !self->device->is_cpu);
+  if (queue)
+    gst_cl_backlog_close (self->backlog);
+  self->timeline = gst_cl_timeline_new (self->queue, self->backlog, !self->device->is_cpu);
   GST_CAT_INFO_OBJECT (gst_cl_debug, self, "on %s", self->device->name);
   return g_steal_pointer (&self);
 }
@@ -204,8 +217,17 @@ gst_cl_context_get_handle (GstCLContext *self)
 }
 
 cl_command_queue
+gst_cl_context_drain (GstCLContext *self)
+{
+  gst_cl_backlog_drain (self->backlog);
+  return self->queue;
+}
+
+/* The caller may keep it, and enqueue behind any launch without a word. */
+cl_command_queue
 gst_cl_context_get_queue (GstCLContext *self)
 {
+  gst_cl_backlog_close (self->backlog);
   return self->queue;
 }
 

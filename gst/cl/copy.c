@@ -43,7 +43,7 @@ driver_copies_faster (const GstCLFrame *to, const GstCLFrame *from)
 static gboolean
 copy_plane_by_driver (const GstCLFrame *to, const GstCLFrame *from, guint p, GError **error)
 {
-  cl_command_queue queue = to->context->queue;
+  cl_command_queue queue = gst_cl_context_drain (to->context);
   const size_t origin[3] = { 0 };
   size_t region[3] = { gst_cl_layout_width (&to->layout, p, to->info.width),
     gst_cl_layout_height (&to->layout, p, to->info.height), 1 };

@@ -183,7 +183,7 @@ build (GstCLContext *context, GstCLKernel *kernel, GError **error)
 }
 
 GstCLKernel *
-gst_cl_kernel_cache_lock (GstCLContext *context, const GstCLRecipe *recipe, GError **error)
+gst_cl_kernel_cache_get (GstCLContext *context, const GstCLRecipe *recipe, GError **error)
 {
   GstCLKernelCache *cache = context->kernels;
 
@@ -197,9 +197,9 @@ gst_cl_kernel_cache_lock (GstCLContext *context, const GstCLRecipe *recipe, GErr
   }
   g_mutex_unlock (&cache->lock);
 
-  g_mutex_lock (&kernel->lock);
-  if (kernel->handle || build (context, kernel, error))
+  if (g_atomic_int_get (&kernel->has_run))
     return kernel;
-  g_mutex_unlock (&kernel->lock);
-  return NULL;
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->lock);
+  return kernel->handle || build (context, kernel, error) ? kernel : NULL;
 }

@@ -34,17 +34,17 @@ typedef struct {
 
 typedef struct {
   GstCLRecipe recipe;
-  GMutex lock;
+  GMutex lock; /* for building and for enqueuing, since arguments are state of a cl_kernel */
   cl_kernel handle;
   size_t max_group_size;
+  gint has_run; /* atomic */
 } GstCLKernel;
 
 GstCLKernelCache *gst_cl_kernel_cache_new (void);
 void gst_cl_kernel_cache_free (GstCLKernelCache *cache);
 
-/* Builds the kernel if this is its first use. It is returned locked, since arguments are state of
- * a cl_kernel: unlock it once it is enqueued. */
-GstCLKernel *gst_cl_kernel_cache_lock (
+/* Builds the kernel if this is its first use. It lives as long as @context. */
+GstCLKernel *gst_cl_kernel_cache_get (
     GstCLContext *context, const GstCLRecipe *recipe, GError **error);
 
 G_END_DECLS

@@ -12,21 +12,33 @@
 /* What GST_CL_WHOLE_BITS in pixel.clh reads. */
 #define WHOLE_BITS 0x4b000000
 
+/* Its value follows it, unless it is local memory. */
 typedef struct {
-  gsize size;
-  gconstpointer value;
+  guint32 size, has_value;
 } Argument;
+
+/* What the driver needs of a launch. Hundreds may wait, so it is no larger than its arguments. */
+typedef struct {
+  cl_command_queue queue;
+  GstCLKernel *kernel;
+  size_t size[2], group[2];
+  gsize n_arguments;
+  Argument arguments[];
+} Job;
 
 struct _GstCLLaunch {
   GstCLContext *context;
   size_t group[2];
   gboolean overflowed;
+  /* It must not wait in the backlog. It may fail alone, as the first use of memory can, which is
+   * when drivers allocate it; or a transfer waits for it; or it has a cl_mem that can be released
+   * early. */
+  gboolean is_urgent;
   guint n_arguments;
   gsize n_bytes;
 
   GstCLRecipe recipe;
-  Argument arguments[MAX_ARGUMENTS];
-  guint8 bytes[MAX_ARGUMENT_BYTES];
+  Argument arguments[MAX_ARGUMENTS + MAX_ARGUMENT_BYTES / sizeof (Argument)];
 };
 
 GstCLLaunch *
@@ -55,30 +67,40 @@ gst_cl_launch_define (GstCLLaunch *self, const gchar *name, gint value)
   define->value = value;
 }
 
-void
-gst_cl_launch_argument (GstCLLaunch *self, gsize size, gconstpointer value)
+static void
+add_argument (GstCLLaunch *self, gsize size, gconstpointer value)
 {
-  if (self->n_arguments == MAX_ARGUMENTS || (value && size > MAX_ARGUMENT_BYTES - self->n_bytes)) {
+  if (self->n_arguments == MAX_ARGUMENTS ||
+      size > (value ? MAX_ARGUMENT_BYTES - self->n_bytes : G_MAXUINT32)) {
     self->overflowed = TRUE;
     return;
   }
+
+  Argument *argument = self->arguments + self->n_arguments++ + self->n_bytes / sizeof (Argument);
+  *argument = (Argument){ size, value != NULL };
   if (value) {
-    value = memcpy (self->bytes + self->n_bytes, value, size);
-    self->n_bytes += GST_ROUND_UP_8 (size);
+    memcpy (argument + 1, value, size);
+    self->n_bytes += GST_ROUND_UP_N (size, sizeof (Argument));
   }
-  self->arguments[self->n_arguments++] = (Argument){ size, value };
+}
+
+void
+gst_cl_launch_argument (GstCLLaunch *self, gsize size, gconstpointer value)
+{
+  self->is_urgent |= size == sizeof (cl_mem) || !value;
+  add_argument (self, size, value);
 }
 
 void
 gst_cl_launch_int (GstCLLaunch *self, gint value)
 {
-  gst_cl_launch_argument (self, sizeof value, &value);
+  add_argument (self, sizeof value, &value);
 }
 
 void
 gst_cl_launch_float (GstCLLaunch *self, gfloat value)
 {
-  gst_cl_launch_argument (self, sizeof value, &value);
+  add_argument (self, sizeof value, &value);
 }
 
 static void
@@ -106,11 +128,13 @@ add_frame (GstCLLaunch *self, const gchar *name, const GstCLFrame *frame, gboole
   memset (role->layout.source, 0, sizeof role->layout.source);
 
   for (guint p = 0; p < frame->layout.n_planes; p++) {
-    gst_cl_launch_argument (self, sizeof (cl_mem), &frame->planes[p]);
+    add_argument (self, sizeof (cl_mem), &frame->planes[p]);
     geometry.s[p] = frame->offset[p];
     geometry.s[4 + p] = frame->stride[p];
   }
-  gst_cl_launch_argument (self, sizeof geometry, &geometry);
+  add_argument (self, sizeof geometry, &geometry);
+  self->is_urgent |=
+      !frame->memory || !gst_cl_storage_is_resident (gst_cl_memory_get_storage (frame->memory));
 }
 
 void
@@ -134,48 +158,83 @@ gst_cl_launch_set_group (GstCLLaunch *self, guint width, guint height)
   self->group[1] = height;
 }
 
-static gboolean
-enqueue (GstCLLaunch *self, const GstCLKernel *kernel, size_t size[2], GError **error)
+static Job *
+job_new (const GstCLLaunch *launch, GstCLKernel *kernel, guint width, guint height)
 {
-  size_t *group = self->group;
+  gsize n_bytes = launch->n_arguments * sizeof (Argument) + launch->n_bytes;
+  Job *job = g_malloc (sizeof *job + n_bytes);
+  size_t *size = job->size, *group = job->group;
 
-  for (guint i = 0; i < self->n_arguments; i++) {
-    if (!GST_CL_CALL (error, clSetKernelArg, kernel->handle, i, self->arguments[i].size,
-            self->arguments[i].value)) {
-      g_prefix_error (error, "argument %u: ", i);
-      return FALSE;
-    }
-  }
+  *job = (Job){ launch->context->queue, kernel, { width, height },
+    { launch->group[0], launch->group[1] }, launch->n_arguments };
+  memcpy (job->arguments, launch->arguments, n_bytes);
 
   group[0] = MIN (group[0], kernel->max_group_size);
   while (group[0] * group[1] > kernel->max_group_size)
     group[1] /= 2;
   for (guint i = 0; i < 2; i++)
     size[i] = (size[i] + group[i] - 1) / group[i] * group[i];
-  return size[0] == 0 || size[1] == 0 ||
-      GST_CL_CALL (error, clEnqueueNDRangeKernel, self->context->queue, kernel->handle, 2, NULL,
-          size, group, 0, NULL, NULL);
+  return job;
+}
+
+static gboolean
+enqueue (const Job *job, GError **error)
+{
+  GstCLKernel *kernel = job->kernel;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->lock);
+  const Argument *next = job->arguments;
+
+  for (guint i = 0; i < job->n_arguments; i++) {
+    const Argument *argument = next++;
+
+    if (!GST_CL_CALL (error, clSetKernelArg, kernel->handle, i, argument->size,
+            argument->has_value ? next : NULL)) {
+      g_prefix_error (error, "argument %u: ", i);
+      return FALSE;
+    }
+    if (argument->has_value)
+      next += (argument->size + sizeof *next - 1) / sizeof *next;
+  }
+
+  if (job->size[0] == 0 || job->size[1] == 0)
+    return TRUE;
+  if (!GST_CL_CALL (error, clEnqueueNDRangeKernel, job->queue, kernel->handle, 2, NULL, job->size,
+          job->group, 0, NULL, NULL))
+    return FALSE;
+  g_atomic_int_set (&kernel->has_run, TRUE);
+  return TRUE;
+}
+
+static gboolean
+name_kernel (const GstCLRecipe *recipe, GError **error)
+{
+  g_prefix_error (error, "Kernel %s: ", recipe->entry);
+  return FALSE;
 }
 
 gboolean
-gst_cl_launch_run (GstCLLaunch *self, guint width, guint height, GError **error)
+gst_cl_launch_enqueue (gpointer data, GError **error)
 {
+  g_autofree Job *job = data;
+
+  return enqueue (job, error) || name_kernel (&job->kernel->recipe, error);
+}
+
+gboolean
+gst_cl_launch_run (GstCLLaunch *launch, guint width, guint height, GError **error)
+{
+  g_autofree GstCLLaunch *self = launch;
   GstCLKernel *kernel = NULL;
-  gboolean ok = FALSE;
 
   if (self->overflowed)
     g_set_error (error, GST_CL_ERROR, CL_INVALID_KERNEL_ARGS, "too many arguments or defines");
   else
-    kernel = gst_cl_kernel_cache_lock (self->context, &self->recipe, error);
+    kernel = gst_cl_kernel_cache_get (self->context, &self->recipe, error);
+  if (!kernel)
+    return name_kernel (&self->recipe, error);
 
-  if (kernel) {
-    ok = enqueue (self, kernel, (size_t[]){ width, height }, error);
-    g_mutex_unlock (&kernel->lock);
-  }
-  if (!ok)
-    g_prefix_error (error, "Kernel %s: ", self->recipe.entry);
-  g_free (self);
-  return ok;
+  return gst_cl_backlog_submit (self->context->backlog, job_new (self, kernel, width, height),
+      !self->is_urgent && g_atomic_int_get (&kernel->has_run), error);
 }
 
 gboolean

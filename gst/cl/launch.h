@@ -20,4 +20,7 @@ gboolean gst_cl_launch_run_tiles (
 gboolean gst_cl_launch_run_block_columns (
     GstCLLaunch *launch, const GstCLFrame *frame, guint n_rows, GError **error);
 
+/* The GstCLEnqueueFunc of a context's backlog. */
+gboolean gst_cl_launch_enqueue (gpointer job, GError **error);
+
 G_END_DECLS

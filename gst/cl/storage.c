@@ -20,7 +20,9 @@ struct _GstCLStorage {
   cl_mem pinned; /* owns `host`, unless in place */
   gboolean host_is_stale, device_is_stale;
   cl_event upload, download; /* that may still run */
-  guint64 last_use, last_write; /* stamps of the context's timeline */
+  guint64 last_use, last_write; /* stamps of the context's backlog */
+  gboolean has_been_used; /* since the last upload */
+  gboolean has_been_downloaded;
   guint write_maps;
 };
 
@@ -61,6 +63,7 @@ wait_until_host_is_unused (GstCLStorage *self, GError **error)
 void
 gst_cl_storage_free (GstCLStorage *self)
 {
+  gst_cl_backlog_wait (self->context->backlog, self->last_use, NULL);
   wait_until_host_is_unused (self, NULL);
   for (guint p = 0; p < G_N_ELEMENTS (self->objects); p++)
     g_clear_pointer (&self->objects[p], clReleaseMemObject);
@@ -209,6 +212,7 @@ update_host (GstCLStorage *self, GError **error)
           !transfer (
               self, self->context->download_queue, self->last_write, &self->download, error)))
     return FALSE;
+  self->has_been_downloaded |= self->host_is_stale;
   self->host_is_stale = FALSE;
   return TRUE;
 }
@@ -227,6 +231,7 @@ update_device (GstCLStorage *self, GError **error)
           (!transfer (self, self->context->upload_queue, self->last_use, &self->upload, error) ||
               !queue_waits_for (self, self->upload, error))))
     return FALSE;
+  self->has_been_used &= !self->device_is_stale;
   self->device_is_stale = FALSE;
   return TRUE;
 }
@@ -315,16 +320,25 @@ gst_cl_storage_end_use (GstCLStorage *self, GstMapFlags flags)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  self->last_use = gst_cl_timeline_stamp (self->context->timeline);
+  self->has_been_used = TRUE;
+  self->last_use = gst_cl_backlog_stamp (self->context->backlog);
   if (flags & GST_MAP_WRITE)
     self->last_write = self->last_use;
+}
+
+gboolean
+gst_cl_storage_is_resident (GstCLStorage *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->has_been_used && !self->has_been_downloaded;
 }
 
 static gboolean
 copy_on_device (GstCLStorage *to, GstCLStorage *from, GError **error)
 {
   const GstCLShape *shape = to->shape;
-  cl_command_queue queue = shape->context->queue;
+  cl_command_queue queue = gst_cl_context_drain (shape->context);
   cl_mem targets[4], sources[4];
   size_t region[3];
   gboolean ok = gst_cl_storage_begin_use (from, GST_MAP_READ, sources, NULL, error) &&

@@ -42,6 +42,9 @@ gboolean gst_cl_storage_begin_use (GstCLStorage *storage, GstMapFlags flags, cl_
     gboolean *uploaded, GError **error);
 void gst_cl_storage_end_use (GstCLStorage *storage, GstMapFlags flags);
 
+/* Whether it has been used since it was made or uploaded to, and is never downloaded. */
+gboolean gst_cl_storage_is_resident (GstCLStorage *storage);
+
 /* Decoders push frames that they still have mapped for writing, and go on reading them. */
 gboolean gst_cl_storage_is_mapped_for_writing (GstCLStorage *storage);
 

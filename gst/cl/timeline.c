@@ -16,22 +16,25 @@ typedef struct {
 
 struct _GstCLTimeline {
   cl_command_queue queue;
+  GstCLBacklog *backlog;
   gboolean polls;
   gint lost;
+  cl_event pace; /* the backlog's thread's */
 
   GMutex lock;
-  guint64 stamp, ended;
+  guint64 ended;
   /* A ring. The oldest can be overwritten, since every later one covers its work too. */
   Fence fences[N_FENCES];
   guint oldest;
 };
 
 GstCLTimeline *
-gst_cl_timeline_new (cl_command_queue queue, gboolean polls)
+gst_cl_timeline_new (cl_command_queue queue, GstCLBacklog *backlog, gboolean polls)
 {
   GstCLTimeline *self = g_new0 (GstCLTimeline, 1);
 
   self->queue = queue;
+  self->backlog = backlog;
   self->polls = polls;
   g_mutex_init (&self->lock);
   return self;
@@ -42,16 +45,19 @@ gst_cl_timeline_free (GstCLTimeline *self)
 {
   for (guint i = 0; i < N_FENCES; i++)
     g_clear_pointer (&self->fences[i].event, clReleaseEvent);
+  g_clear_pointer (&self->pace, clReleaseEvent);
   g_mutex_clear (&self->lock);
   g_free (self);
 }
 
-guint64
-gst_cl_timeline_stamp (GstCLTimeline *self)
+static gboolean
+add_marker (GstCLTimeline *self, cl_event *event, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  return ++self->stamp;
+  if (GST_CL_CALL (error, clEnqueueMarkerWithWaitList, self->queue, 0, NULL, event) &&
+      GST_CL_CALL (error, clFlush, self->queue))
+    return TRUE;
+  g_clear_pointer (event, clReleaseEvent);
+  return FALSE;
 }
 
 static Fence *
@@ -66,22 +72,22 @@ find_or_add_fence (GstCLTimeline *self, guint64 stamp, GError **error)
 
   Fence *fence = &self->fences[self->oldest];
   g_clear_pointer (&fence->event, clReleaseEvent);
-  if (!GST_CL_CALL (error, clEnqueueMarkerWithWaitList, self->queue, 0, NULL, &fence->event) ||
-      !GST_CL_CALL (error, clFlush, self->queue)) {
-    g_clear_pointer (&fence->event, clReleaseEvent);
+  fence->stamp = gst_cl_backlog_get_enqueued (self->backlog);
+  if (!add_marker (self, &fence->event, error))
     return NULL;
-  }
-  fence->stamp = self->stamp;
   self->oldest = (self->oldest + 1) % N_FENCES;
   return fence;
 }
 
-gboolean
-gst_cl_timeline_fence (GstCLTimeline *self, guint64 stamp, cl_event *event, GError **error)
+/* @held gets a reference to its event, unless the work has ended. */
+static gboolean
+hold_fence (GstCLTimeline *self, guint64 stamp, Fence *held, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  *held = (Fence){ 0 };
+  if (!gst_cl_backlog_wait (self->backlog, stamp, error))
+    return FALSE;
 
-  *event = NULL;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   if (stamp <= self->ended)
     return TRUE;
 
@@ -89,8 +95,18 @@ gst_cl_timeline_fence (GstCLTimeline *self, guint64 stamp, cl_event *event, GErr
   if (!fence)
     return FALSE;
   clRetainEvent (fence->event);
-  *event = fence->event;
+  *held = *fence;
   return TRUE;
+}
+
+gboolean
+gst_cl_timeline_fence (GstCLTimeline *self, guint64 stamp, cl_event *event, GError **error)
+{
+  Fence fence;
+  gboolean ok = hold_fence (self, stamp, &fence, error);
+
+  *event = fence.event;
+  return ok;
 }
 
 static gboolean
@@ -131,24 +147,48 @@ gst_cl_timeline_wait_event (GstCLTimeline *self, cl_event *event, GError **error
 gboolean
 gst_cl_timeline_wait (GstCLTimeline *self, guint64 stamp, GError **error)
 {
-  cl_event fence;
+  Fence fence;
 
-  if (stamp == GST_CL_STAMP_NOW)
-    stamp = gst_cl_timeline_stamp (self);
-  if (!gst_cl_timeline_fence (self, stamp, &fence, error) ||
-      !gst_cl_timeline_wait_event (self, &fence, error)) {
+  if (!hold_fence (self, stamp, &fence, error) ||
+      !gst_cl_timeline_wait_event (self, &fence.event, error)) {
     g_atomic_int_set (&self->lost, TRUE);
     clFinish (self->queue);
     return FALSE;
   }
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  self->ended = MAX (self->ended, stamp);
+  self->ended = MAX (self->ended, fence.stamp);
   return TRUE;
+}
+
+gboolean
+gst_cl_timeline_finish (GstCLTimeline *self, GError **error)
+{
+  return gst_cl_timeline_wait (self, gst_cl_backlog_stamp (self->backlog), error);
+}
+
+gboolean
+gst_cl_timeline_throttle (GstCLTimeline *self, GstCLThrottle *throttle, GError **error)
+{
+  if (!gst_cl_backlog_wait (self->backlog, throttle->stamp, error) ||
+      !gst_cl_timeline_wait_event (self, &throttle->event, error))
+    return FALSE;
+
+  /* Work that is still in the backlog is held back there. */
+  throttle->stamp = gst_cl_backlog_stamp (self->backlog);
+  return gst_cl_backlog_get_enqueued (self->backlog) < throttle->stamp ||
+      gst_cl_timeline_fence (self, throttle->stamp, &throttle->event, error);
+}
+
+gboolean
+gst_cl_timeline_pace (GstCLTimeline *self, GError **error)
+{
+  return gst_cl_timeline_wait_event (self, &self->pace, error) &&
+      add_marker (self, &self->pace, error);
 }
 
 gboolean
 gst_cl_timeline_is_lost (GstCLTimeline *self)
 {
-  return g_atomic_int_get (&self->lost);
+  return g_atomic_int_get (&self->lost) || gst_cl_backlog_has_failed (self->backlog);
 }

@@ -103,8 +103,7 @@ give_back (GstCLLoan *loan, GstCLFrame *frame, gboolean waits, GError **error)
   gst_cl_frame_free (frame);
   for (guint i = 0; i < G_N_ELEMENTS (loan->imports); i++)
     ok &= !loan->imports[i] || gst_cl_import_release (loan->imports[i], ok ? error : NULL);
-  ok &=
-      !waits || gst_cl_timeline_wait (loan->context->timeline, GST_CL_STAMP_NOW, ok ? error : NULL);
+  ok &= !waits || gst_cl_timeline_finish (loan->context->timeline, ok ? error : NULL);
   for (guint i = 0; i < G_N_ELEMENTS (loan->imports); i++)
     g_clear_pointer (&loan->imports[i], gst_cl_import_unref);
   if (loan->mapped.buffer)

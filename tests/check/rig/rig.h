@@ -56,6 +56,7 @@ typedef enum {
   RIG_TILED_SURFACES = 1 << 11, /* surfaces made from now on are not linear */
   RIG_ARM_KERNELS_ONLY = 1 << 12, /* as before version 1.1, only kernels may use Arm imports */
   RIG_RECORD_ENCODER = 1 << 13, /* keep each picture for rig_take_encoded_frame () */
+  RIG_SLOW_LAUNCHES = 1 << 14, /* each launch's call takes 1 ms, so that threads meet in it */
 } RigModes;
 
 guint rig_count (RigCounter counter);

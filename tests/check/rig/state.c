@@ -15,6 +15,7 @@ read_modes_from_environment (void)
     { "no-images", RIG_NO_IMAGES },
     { "empty-platform", RIG_EMPTY_PLATFORM },
     { "slow-kernels", RIG_SLOW_KERNELS },
+    { "slow-launches", RIG_SLOW_LAUNCHES },
     { "va-sharing", RIG_VA_SHARING },
     { "khr-dma-buf", RIG_KHR_DMA_BUF },
     { "neo-dma-buf", RIG_NEO_DMA_BUF },

@@ -136,6 +136,8 @@ static cl_int
 launch (cl_command_queue queue, cl_kernel kernel, cl_uint n_dimensions, const size_t *offset,
     const size_t *global, const size_t *local, EVENT_PARAMS)
 {
+  if (rig_has_mode (RIG_SLOW_LAUNCHES))
+    g_usleep (G_TIME_SPAN_MILLISECOND);
   if (rig_has_mode (RIG_SLOW_KERNELS))
     delay_queue (queue, n_waits, waits);
   return next.clEnqueueNDRangeKernel (

@@ -1,0 +1,177 @@
+/* Pipelines that meet in a slow driver, so that their launches wait in the backlog. */
+#include "rig.h"
+#include "support/support.h"
+
+#include "gst/cl/cl.h"
+#include <gst/app/app.h>
+
+#define N_PIPELINES 4
+#define N_FRAMES 30
+#define TURN "cltranspose dir=clock"
+#define APPSINK "appsink sync=false async=false wait-on-eos=false"
+
+static guint n_turned, launches_before;
+static gboolean launch_has_waited;
+
+static GstPadProbeReturn
+note_turned_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  guint turned = g_atomic_int_add (&n_turned, 1) + 1;
+
+  if (turned > rig_count (RIG_CL_LAUNCHES) - launches_before)
+    g_atomic_int_set (&launch_has_waited, TRUE);
+  return GST_PAD_PROBE_OK;
+}
+
+/* Each makes four quarter turns of its own noise, with @middle before the last. */
+static void
+start_all (Pipeline *pipelines[N_PIPELINES], const char *middle, GstCLContext *context)
+{
+  g_autoptr (GstContext) given = gst_cl_context_to_gst_context (context);
+
+  n_turned = launch_has_waited = 0;
+  launches_before = rig_count (RIG_CL_LAUNCHES);
+  for (int i = 0; i < N_PIPELINES; i++) {
+    pipelines[i] = pipeline_new (
+        "videotestsrc num-buffers=%d pattern=snow ! video/x-raw,format=NV12,width=%d,height=16 ! "
+        "tee name=t ! " APPSINK " name=in t. ! " TURN " name=0 ! " TURN " name=1 ! " TURN
+        " name=2 ! %s ! " TURN " name=3 ! video/x-raw ! " APPSINK " name=out",
+        N_FRAMES, 32 + 2 * i, middle);
+    gst_element_set_context (pipeline_bin (pipelines[i]), given);
+    for (char name[] = "0"; *name <= '3'; name[0]++) {
+      g_autoptr (GstPad) pad =
+          gst_element_get_static_pad (pipeline_get (pipelines[i], name), "src");
+
+      gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, note_turned_frame, NULL, NULL);
+    }
+  }
+  for (int i = 0; i < N_PIPELINES; i++)
+    pipeline_set_state (pipelines[i], GST_STATE_PLAYING);
+}
+
+static GstSample *
+take_sample (Pipeline *pipeline, const char *name)
+{
+  return gst_app_sink_try_pull_sample (GST_APP_SINK (pipeline_get (pipeline, name)), 0);
+}
+
+/* Returns how many came out. A frame of a context that has failed may refuse to be mapped. */
+static int
+check_frames (Pipeline *pipeline)
+{
+  for (int frame = 0;; frame++) {
+    g_autoptr (GstSample) in = take_sample (pipeline, "in");
+    g_autoptr (GstSample) out = take_sample (pipeline, "out");
+    GstMapInfo map;
+
+    if (!out || !gst_buffer_map (gst_sample_get_buffer (out), &map, GST_MAP_READ))
+      return frame;
+    gst_buffer_unmap (gst_sample_get_buffer (out), &map);
+
+    g_autoptr (Picture) expected = picture_from_sample (in);
+    g_autoptr (Picture) got = picture_from_sample (out);
+    assert_pictures_equal (got, expected, "frame %d", frame);
+  }
+}
+
+static void
+run_all (const char *middle, GstCLContext *context)
+{
+  Pipeline *pipelines[N_PIPELINES];
+
+  start_all (pipelines, middle, context);
+  for (int i = 0; i < N_PIPELINES; i++) {
+    pipeline_run (pipelines[i]);
+    fail_unless_equals_int (check_frames (pipelines[i]), N_FRAMES);
+    pipeline_free (pipelines[i]);
+  }
+}
+
+static GstCLContext *
+context_new (void)
+{
+  GstCLContext *context = gst_cl_context_new (g_getenv ("GST_CL_DEVICE"), NULL, NULL);
+
+  fail_unless (context != NULL);
+  return context;
+}
+
+GST_START_TEST (test_launches_wait_in_order)
+{
+  g_autoptr (GstCLContext) context = context_new ();
+
+  run_all ("identity", context);
+  fail_unless (launch_has_waited);
+}
+GST_END_TEST
+
+static const char *const middles[] = {
+  "queue",
+  "clprogram location=tests/examples/kernels/ripple.cl params=p,depth=0.0",
+  "clconvert ! video/x-raw(memory:CLMemory),format=I420 ! clconvert ! "
+  "video/x-raw(memory:CLMemory),format=NV12",
+  /* Memory that is released while the launches that use it wait. */
+  "identity drop-allocation=true",
+  "cldownload ! clupload",
+};
+
+GST_START_TEST (test_other_work_keeps_its_place)
+{
+  g_autoptr (GstCLContext) context = context_new ();
+
+  run_all (middles[__i__], context);
+}
+GST_END_TEST
+
+GST_START_TEST (test_nothing_waits_once_the_queue_is_known)
+{
+  g_autoptr (GstCLContext) context = context_new ();
+
+  gst_cl_context_get_queue (context);
+  run_all ("identity", context);
+  fail_if (launch_has_waited);
+}
+GST_END_TEST
+
+GST_START_TEST (test_failed_launch_gives_no_wrong_picture)
+{
+  GstCLContext *context = context_new ();
+  Pipeline *pipelines[N_PIPELINES];
+  int n_failed = 0;
+
+  rig_fail_call ("clEnqueueNDRangeKernel", 200 + 7 * __i__, CL_OUT_OF_RESOURCES);
+  start_all (pipelines, "identity", context);
+  for (int i = 0; i < N_PIPELINES; i++) {
+    gboolean has_failed = pipeline_ends_in_error (pipelines[i]);
+
+    fail_unless (check_frames (pipelines[i]) == N_FRAMES || has_failed);
+    if (has_failed)
+      pipeline_expect_error (pipelines[i], "clEnqueueNDRangeKernel", "CL_OUT_OF_RESOURCES", NULL);
+    n_failed += has_failed;
+    pipeline_free (pipelines[i]);
+  }
+  rig_clear_faults ();
+  gst_object_unref (context);
+  fail_unless (n_failed > 0);
+  fail_unless_equals_int (rig_live_cl_objects (), 0);
+}
+GST_END_TEST
+
+static Suite *
+backlog_suite (void)
+{
+  Suite *suite = suite_create ("backlog");
+  TCase *tcase = tcase_create ("general");
+
+  if (!have_rig_layer ())
+    exit (77);
+  rig_set_modes ((rig_get_modes () & ~RIG_SLOW_KERNELS) | RIG_SLOW_LAUNCHES);
+  suite_add_tcase (suite, tcase);
+  tcase_add_test (tcase, test_launches_wait_in_order);
+  tcase_add_loop_test (tcase, test_other_work_keeps_its_place, 0, G_N_ELEMENTS (middles));
+  tcase_add_test (tcase, test_nothing_waits_once_the_queue_is_known);
+  tcase_add_loop_test (tcase, test_failed_launch_gives_no_wrong_picture, 0, 6);
+  return suite;
+}
+
+GST_CHECK_MAIN (backlog)
