@@ -50,6 +50,7 @@ enqueue_jobs (gpointer data, gpointer unused)
   GstCLBacklog *self = data;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
+  self->stride = MIN_STRIDE;
   while (self->is_busy) {
     g_autoptr (GPtrArray) batch = self->jobs;
     g_autoptr (GError) failure = NULL;
@@ -75,12 +76,14 @@ GstCLBacklog *
 gst_cl_backlog_new (GstCLEnqueueFunc enqueue, GstCLPaceFunc pace, gpointer data)
 {
   GstCLBacklog *self = g_new0 (GstCLBacklog, 1);
+  g_autoptr (GError) no_thread = NULL;
 
   self->enqueue = enqueue;
   self->pace = pace;
   self->pace_data = data;
-  self->stride = MIN_STRIDE;
-  self->thread = g_thread_pool_new (enqueue_jobs, NULL, 1, FALSE, NULL);
+  /* The thread starts now, so that no job is left to one that cannot. */
+  self->thread = g_thread_pool_new (enqueue_jobs, NULL, 1, TRUE, &no_thread);
+  self->is_closed = no_thread != NULL;
   self->jobs = g_ptr_array_new ();
   g_mutex_init (&self->lock);
   g_cond_init (&self->progressed);
@@ -90,7 +93,8 @@ gst_cl_backlog_new (GstCLEnqueueFunc enqueue, GstCLPaceFunc pace, gpointer data)
 void
 gst_cl_backlog_free (GstCLBacklog *self)
 {
-  g_thread_pool_free (self->thread, FALSE, TRUE);
+  if (self->thread)
+    g_thread_pool_free (self->thread, FALSE, TRUE);
   g_ptr_array_unref (self->jobs);
   g_clear_error (&self->failure);
   g_cond_clear (&self->progressed);

@@ -7,7 +7,7 @@
 
 #include "enums.h"
 
-/* At most twice as many frames are in flight. */
+/* At most twice as many frames are in flight, besides those that the backlog has enqueued. */
 #define FRAMES_PER_FENCE 8
 
 enum {

@@ -92,6 +92,8 @@ cl_context gst_cl_context_get_handle (GstCLContext *context);
  * gst_cl_context_get_queue: (skip)
  * @context: a context
  *
+ * From the first call on, no launch of @context waits in its backlog; see docs/limits.md.
+ *
  * Returns: (transfer none): the queue on which work on frames must be enqueued
  */
 cl_command_queue gst_cl_context_get_queue (GstCLContext *context);
@@ -150,8 +152,9 @@ typedef struct _GstCLFrame GstCLFrame;
  * @access: %GST_MAP_READ, or %GST_MAP_READWRITE if @buffer is writable
  * @error: says why @buffer cannot be used
  *
- * Neither copies nor waits. Work that is enqueued on the context's queue until gst_cl_frame_free()
- * runs after whatever made the frame, and before whatever uses or recycles it later.
+ * Does not copy, and waits only until the launches so far are on the context's queue. Work that is
+ * enqueued there until gst_cl_frame_free() runs after whatever made the frame, and before whatever
+ * uses or recycles it later.
  *
  * Returns: (transfer full): the frame, or %NULL
  */
@@ -162,7 +165,7 @@ GstCLFrame *gst_cl_frame_open (
  * gst_cl_frame_free: (skip)
  * @frame: from gst_cl_frame_open()
  *
- * Does not wait: work that has been enqueued still finds the frame.
+ * Does not wait for the device: work that has been enqueued still finds the frame.
  */
 void gst_cl_frame_free (GstCLFrame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLFrame, gst_cl_frame_free)

@@ -170,8 +170,12 @@ gst_cl_frame_open (GstBuffer *buffer, const GstVideoInfo *info, GstMapFlags acce
     return NULL;
   }
 
-  g_autoptr (GstCLFrame) frame =
-      gst_cl_frame_new (gst_cl_memory_get_shape (memory)->context, info, buffer);
+  /* The launch that makes the picture may still wait, and fail. */
+  GstCLContext *context = gst_cl_memory_get_shape (memory)->context;
+  if (!gst_cl_backlog_wait (context->backlog, gst_cl_backlog_stamp (context->backlog), error))
+    return NULL;
+
+  g_autoptr (GstCLFrame) frame = gst_cl_frame_new (context, info, buffer);
   if (!gst_cl_frame_use_memory (frame, memory, &placement, access, NULL, error))
     return NULL;
   return g_steal_pointer (&frame);

@@ -192,6 +192,7 @@ gst_cl_kernel_cache_get (GstCLContext *context, const GstCLRecipe *recipe, GErro
   if (!kernel) {
     kernel = g_new0 (GstCLKernel, 1);
     kernel->recipe = *recipe;
+    kernel->is_built_in = is_built_in (recipe);
     g_mutex_init (&kernel->lock);
     g_hash_table_insert (cache->kernels, &kernel->recipe, kernel);
   }

@@ -37,6 +37,7 @@ typedef struct {
   GMutex lock; /* for building and for enqueuing, since arguments are state of a cl_kernel */
   cl_kernel handle;
   size_t max_group_size;
+  gboolean is_built_in;
   gint has_run; /* atomic */
 } GstCLKernel;
 

@@ -233,8 +233,11 @@ gst_cl_launch_run (GstCLLaunch *launch, guint width, guint height, GError **erro
   if (!kernel)
     return name_kernel (&self->recipe, error);
 
-  return gst_cl_backlog_submit (self->context->backlog, job_new (self, kernel, width, height),
-      !self->is_urgent && g_atomic_int_get (&kernel->has_run), error);
+  /* An application's arguments can be wrong in any launch, and only that one may fail for it. */
+  gboolean can_wait =
+      !self->is_urgent && kernel->is_built_in && g_atomic_int_get (&kernel->has_run);
+  return gst_cl_backlog_submit (
+      self->context->backlog, job_new (self, kernel, width, height), can_wait, error);
 }
 
 gboolean

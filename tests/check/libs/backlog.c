@@ -133,14 +133,11 @@ GST_START_TEST (test_nothing_waits_once_the_queue_is_known)
 }
 GST_END_TEST
 
-GST_START_TEST (test_failed_launch_gives_no_wrong_picture)
+static void
+end_with_fault (Pipeline *pipelines[N_PIPELINES])
 {
-  GstCLContext *context = context_new ();
-  Pipeline *pipelines[N_PIPELINES];
   int n_failed = 0;
 
-  rig_fail_call ("clEnqueueNDRangeKernel", 200 + 7 * __i__, CL_OUT_OF_RESOURCES);
-  start_all (pipelines, "identity", context);
   for (int i = 0; i < N_PIPELINES; i++) {
     gboolean has_failed = pipeline_ends_in_error (pipelines[i]);
 
@@ -151,9 +148,48 @@ GST_START_TEST (test_failed_launch_gives_no_wrong_picture)
     pipeline_free (pipelines[i]);
   }
   rig_clear_faults ();
-  gst_object_unref (context);
   fail_unless (n_failed > 0);
+}
+
+GST_START_TEST (test_failed_launch_gives_no_wrong_picture)
+{
+  GstCLContext *context = context_new ();
+  Pipeline *pipelines[N_PIPELINES];
+
+  rig_fail_call ("clEnqueueNDRangeKernel", 200 + 7 * __i__, CL_OUT_OF_RESOURCES);
+  start_all (pipelines, "identity", context);
+  end_with_fault (pipelines);
+  gst_object_unref (context);
   fail_unless_equals_int (rig_live_cl_objects (), 0);
+}
+GST_END_TEST
+
+GST_START_TEST (test_frame_of_a_failed_launch_cannot_be_opened)
+{
+  g_autoptr (GstCLContext) context = context_new ();
+  g_autoptr (GstContext) given = gst_cl_context_to_gst_context (context);
+  g_autoptr (Pipeline) resident =
+      pipeline_new ("videotestsrc num-buffers=1 ! " TURN
+                    " ! video/x-raw(memory:CLMemory) ! " APPSINK " name=out");
+  g_autoptr (GError) error = NULL;
+  Pipeline *pipelines[N_PIPELINES];
+
+  gst_element_set_context (pipeline_bin (resident), given);
+  g_autoptr (GstSample) sample = pipeline_pull (resident, "out");
+  GstVideoInfo info = video_info_of (gst_sample_get_caps (sample));
+  pipeline_run (resident);
+
+  /* A launch that does not wait fails alone, so try until the fault hits one that does. */
+  for (guint nth = 200; !error && nth < 220; nth++) {
+    rig_fail_call ("clEnqueueNDRangeKernel", nth, CL_OUT_OF_RESOURCES);
+    start_all (pipelines, "identity", context);
+    end_with_fault (pipelines);
+
+    g_autoptr (GstCLFrame) frame =
+        gst_cl_frame_open (gst_sample_get_buffer (sample), &info, GST_MAP_READ, &error);
+    fail_unless (!frame == !!error);
+  }
+  fail_unless (g_error_matches (error, GST_CL_ERROR, CL_OUT_OF_RESOURCES));
 }
 GST_END_TEST
 
@@ -171,6 +207,7 @@ backlog_suite (void)
   tcase_add_loop_test (tcase, test_other_work_keeps_its_place, 0, G_N_ELEMENTS (middles));
   tcase_add_test (tcase, test_nothing_waits_once_the_queue_is_known);
   tcase_add_loop_test (tcase, test_failed_launch_gives_no_wrong_picture, 0, 6);
+  tcase_add_test (tcase, test_frame_of_a_failed_launch_cannot_be_opened);
   return suite;
 }
 
