@@ -8,6 +8,7 @@
 #define N_PIPELINES 4
 #define N_FRAMES 30
 #define TURN "cltranspose dir=clock"
+#define CONVERT_TO(format) "clconvert ! video/x-raw(memory:CLMemory),format=" #format
 #define APPSINK "appsink sync=false async=false wait-on-eos=false"
 
 static guint n_turned, launches_before;
@@ -108,8 +109,7 @@ GST_END_TEST
 static const char *const middles[] = {
   "queue",
   "clprogram location=tests/examples/kernels/ripple.cl params=p,depth=0.0",
-  "clconvert ! video/x-raw(memory:CLMemory),format=I420 ! clconvert ! "
-  "video/x-raw(memory:CLMemory),format=NV12",
+  CONVERT_TO (I420) " ! " CONVERT_TO (NV12),
   /* Memory that is released while the launches that use it wait. */
   "identity drop-allocation=true",
   "cldownload ! clupload",
