@@ -24,7 +24,8 @@ note_turned_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
-/* Each makes four quarter turns of its own noise, with @middle before the last. */
+/* Each makes four quarter turns of its own noise, with @middle before the last. It is I420, which
+ * any device can give to a user's kernel without a copy. */
 static void
 start_all (Pipeline *pipelines[N_PIPELINES], const char *middle, GstCLContext *context)
 {
@@ -34,7 +35,7 @@ start_all (Pipeline *pipelines[N_PIPELINES], const char *middle, GstCLContext *c
   launches_before = rig_count (RIG_CL_LAUNCHES);
   for (int i = 0; i < N_PIPELINES; i++) {
     pipelines[i] = pipeline_new (
-        "videotestsrc num-buffers=%d pattern=snow ! video/x-raw,format=NV12,width=%d,height=16 ! "
+        "videotestsrc num-buffers=%d pattern=snow ! video/x-raw,format=I420,width=%d,height=16 ! "
         "tee name=t ! " APPSINK " name=in t. ! " TURN " name=0 ! " TURN " name=1 ! " TURN
         " name=2 ! %s ! " TURN " name=3 ! video/x-raw ! " APPSINK " name=out",
         N_FRAMES, 32 + 2 * i, middle);
@@ -109,7 +110,7 @@ GST_END_TEST
 static const char *const middles[] = {
   "queue",
   "clprogram location=tests/examples/kernels/ripple.cl params=p,depth=0.0",
-  CONVERT_TO (I420) " ! " CONVERT_TO (NV12),
+  CONVERT_TO (NV12) " ! " CONVERT_TO (I420),
   /* Memory that is released while the launches that use it wait. */
   "identity drop-allocation=true",
   "cldownload ! clupload",
