@@ -125,7 +125,7 @@ gst_cl_backlog_submit (GstCLBacklog *self, gpointer job, gboolean can_wait, GErr
   if (can_wait && add_if_driver_is_busy (self, job))
     return TRUE;
 
-  gst_cl_backlog_drain (self);
+  gst_cl_backlog_drain (self, NULL);
   self->n_enqueuing++;
   gboolean ok = self->enqueue (job, error);
   self->n_enqueuing--;
@@ -158,10 +158,10 @@ gst_cl_backlog_wait (GstCLBacklog *self, guint64 stamp, GError **error)
   return !self->failure;
 }
 
-void
-gst_cl_backlog_drain (GstCLBacklog *self)
+gboolean
+gst_cl_backlog_drain (GstCLBacklog *self, GError **error)
 {
-  gst_cl_backlog_wait (self, gst_cl_backlog_stamp (self), NULL);
+  return gst_cl_backlog_wait (self, gst_cl_backlog_stamp (self), error);
 }
 
 void
@@ -170,7 +170,7 @@ gst_cl_backlog_close (GstCLBacklog *self)
   g_mutex_lock (&self->lock);
   self->is_closed = TRUE;
   g_mutex_unlock (&self->lock);
-  gst_cl_backlog_drain (self);
+  gst_cl_backlog_drain (self, NULL);
 }
 
 gboolean

@@ -37,7 +37,7 @@ guint64 gst_cl_backlog_get_enqueued (GstCLBacklog *backlog);
 gboolean gst_cl_backlog_wait (GstCLBacklog *backlog, guint64 stamp, GError **error);
 
 /* Must come before any other command on a frame, and before its memory is released. */
-void gst_cl_backlog_drain (GstCLBacklog *backlog);
+gboolean gst_cl_backlog_drain (GstCLBacklog *backlog, GError **error);
 
 /* Drains it for good: no job waits from now on. */
 void gst_cl_backlog_close (GstCLBacklog *backlog);

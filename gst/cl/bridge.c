@@ -112,8 +112,7 @@ gst_cl_bridge_stop (GstCLBridge *self)
 {
   if (self->context)
     gst_cl_timeline_finish (self->context->timeline, NULL);
-  g_clear_pointer (&self->throttle.event, clReleaseEvent);
-  self->throttle.stamp = 0;
+  gst_cl_throttle_clear (&self->throttle);
   if (self->sink)
     gst_cl_port_reset (self->sink);
   gst_cl_port_reset (self->src);
@@ -237,10 +236,12 @@ gboolean
 gst_cl_bridge_drain (GstCLBridge *self)
 {
   g_autoptr (GError) error = NULL;
+  cl_event downloaded = NULL;
 
   if (!self->context ||
       (gst_cl_timeline_finish (self->context->timeline, &error) &&
-          GST_CL_CALL (&error, clFinish, self->context->download_queue)))
+          gst_cl_queue_mark (&self->context->download_queue, &downloaded, &error) &&
+          gst_cl_timeline_wait_event (self->context->timeline, &downloaded, &error)))
     return TRUE;
   /* A source sends EOS after an error, and each element would then report the same lost device. */
   if (!swap_pipeline_failure (self, TRUE))

@@ -23,9 +23,9 @@ finalize (GObject *object)
   gst_cl_programs_free (self->programs);
   g_free (self->build_options);
   g_clear_pointer (&self->timeline, gst_cl_timeline_free);
-  g_clear_pointer (&self->queue, clReleaseCommandQueue);
-  g_clear_pointer (&self->upload_queue, clReleaseCommandQueue);
-  g_clear_pointer (&self->download_queue, clReleaseCommandQueue);
+  gst_cl_queue_clear (&self->queue);
+  gst_cl_queue_clear (&self->upload_queue);
+  gst_cl_queue_clear (&self->download_queue);
   g_clear_pointer (&self->handle, clReleaseContext);
   g_clear_pointer (&self->device, gst_cl_device_free);
   gst_clear_object (&self->va_owner);
@@ -52,6 +52,9 @@ pace (gpointer data, GError **error)
 static void
 gst_cl_context_init (GstCLContext *self)
 {
+  gst_cl_queue_init (&self->queue);
+  gst_cl_queue_init (&self->upload_queue);
+  gst_cl_queue_init (&self->download_queue);
   self->backlog = gst_cl_backlog_new (gst_cl_launch_enqueue, pace, self);
   self->kernels = gst_cl_kernel_cache_new ();
   self->programs = gst_cl_programs_new ();
@@ -60,11 +63,11 @@ gst_cl_context_init (GstCLContext *self)
 }
 
 static gboolean
-create_queue (GstCLContext *self, cl_command_queue *queue, GError **error)
+create_queue (GstCLContext *self, GstCLQueue *queue, GError **error)
 {
   cl_int status;
 
-  *queue = clCreateCommandQueue (self->handle, self->device->id, 0, &status);
+  queue->handle = clCreateCommandQueue (self->handle, self->device->id, 0, &status);
   return gst_cl_check (status, "clCreateCommandQueue", error);
 }
 
@@ -117,7 +120,7 @@ adopt (cl_context handle, cl_device_id device, cl_command_queue queue, const gch
   g_autoptr (GstCLContext) self = gst_object_ref_sink (g_object_new (GST_TYPE_CL_CONTEXT, NULL));
 
   self->handle = handle;
-  self->queue = queue;
+  self->queue.handle = queue;
   self->build_options = g_strdup (build_options ? build_options : "");
   self->device = gst_cl_device_new (device, error);
   if (!self->device || (!queue && !create_queue (self, &self->queue, error)) ||
@@ -128,7 +131,7 @@ adopt (cl_context handle, cl_device_id device, cl_command_queue queue, const gch
 
   if (queue)
     gst_cl_backlog_close (self->backlog);
-  self->timeline = gst_cl_timeline_new (self->queue, self->backlog, !self->device->is_cpu);
+  self->timeline = gst_cl_timeline_new (&self->queue, self->backlog, !self->device->is_cpu);
   GST_CAT_INFO_OBJECT (gst_cl_debug, self, "on %s", self->device->name);
   return g_steal_pointer (&self);
 }
@@ -216,11 +219,11 @@ gst_cl_context_get_handle (GstCLContext *self)
   return self->handle;
 }
 
-cl_command_queue
+GstCLQueue *
 gst_cl_context_drain (GstCLContext *self)
 {
-  gst_cl_backlog_drain (self->backlog);
-  return self->queue;
+  gst_cl_backlog_drain (self->backlog, NULL);
+  return &self->queue;
 }
 
 /* The caller may keep it, and enqueue behind any launch without a word. */
@@ -228,7 +231,7 @@ cl_command_queue
 gst_cl_context_get_queue (GstCLContext *self)
 {
   gst_cl_backlog_close (self->backlog);
-  return self->queue;
+  return self->queue.handle;
 }
 
 static GstContext *

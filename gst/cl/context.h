@@ -20,10 +20,10 @@ struct _GstCLContext {
   cl_context handle;
   /* All kernels run on this one queue, in order, so they never wait for each other by events.
    * Other commands on frames get it from gst_cl_context_drain(). */
-  cl_command_queue queue;
+  GstCLQueue queue;
   GstCLBacklog *backlog;
   GstCLTimeline *timeline;
-  cl_command_queue upload_queue, download_queue;
+  GstCLQueue upload_queue, download_queue;
   gboolean has_two_channel_images;
   gchar *build_options;
   GstCLKernelCache *kernels;
@@ -43,7 +43,7 @@ GstCLContext *gst_cl_context_get_shared (
     const GstCLDevice *device, gpointer va_display, GstObject *va_owner, GError **error);
 
 /* The queue, once it has all the launches that were made so far. */
-cl_command_queue gst_cl_context_drain (GstCLContext *context);
+GstCLQueue *gst_cl_context_drain (GstCLContext *context);
 
 /* A GstContext that elements forget when they stop, unlike the application's. */
 GstContext *gst_cl_context_to_offer (GstCLContext *context);

@@ -41,24 +41,24 @@ driver_copies_faster (const GstCLFrame *to, const GstCLFrame *from)
 }
 
 static gboolean
-copy_plane_by_driver (const GstCLFrame *to, const GstCLFrame *from, guint p, GError **error)
+copy_plane_by_driver (
+    GstCLQueue *queue, const GstCLFrame *to, const GstCLFrame *from, guint p, GError **error)
 {
-  cl_command_queue queue = gst_cl_context_drain (to->context);
   const size_t origin[3] = { 0 };
   size_t region[3] = { gst_cl_layout_width (&to->layout, p, to->info.width),
     gst_cl_layout_height (&to->layout, p, to->info.height), 1 };
 
   if (to->images)
-    return GST_CL_CALL (error, clEnqueueCopyBufferToImage, queue, from->planes[p], to->planes[p],
+    return GST_CL_ENQUEUE (error, clEnqueueCopyBufferToImage, queue, from->planes[p], to->planes[p],
         from->offset[p], origin, region, 0, NULL, NULL);
   if (from->images)
-    return GST_CL_CALL (error, clEnqueueCopyImageToBuffer, queue, from->planes[p], to->planes[p],
+    return GST_CL_ENQUEUE (error, clEnqueueCopyImageToBuffer, queue, from->planes[p], to->planes[p],
         origin, region, to->offset[p], 0, NULL, NULL);
 
   /* Between buffers, the first axis counts bytes. */
   const size_t to_origin[3] = { to->offset[p] }, from_origin[3] = { from->offset[p] };
   region[0] *= gst_cl_layout_texel_size (&to->layout, p);
-  return GST_CL_CALL (error, clEnqueueCopyBufferRect, queue, from->planes[p], to->planes[p],
+  return GST_CL_ENQUEUE (error, clEnqueueCopyBufferRect, queue, from->planes[p], to->planes[p],
       from_origin, to_origin, region, from->stride[p], 0, to->stride[p], 0, 0, NULL, NULL);
 }
 
@@ -66,8 +66,10 @@ gboolean
 gst_cl_frame_copy (const GstCLFrame *to, const GstCLFrame *from, GError **error)
 {
   if (driver_copies_faster (to, from)) {
+    GstCLQueue *queue = gst_cl_context_drain (to->context);
+
     for (guint p = 0; p < to->layout.n_planes; p++) {
-      if (!copy_plane_by_driver (to, from, p, error))
+      if (!copy_plane_by_driver (queue, to, from, p, error))
         return FALSE;
     }
     return TRUE;

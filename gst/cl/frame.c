@@ -172,7 +172,7 @@ gst_cl_frame_open (GstBuffer *buffer, const GstVideoInfo *info, GstMapFlags acce
 
   /* The launch that makes the picture may still wait, and fail. */
   GstCLContext *context = gst_cl_memory_get_shape (memory)->context;
-  if (!gst_cl_backlog_wait (context->backlog, gst_cl_backlog_stamp (context->backlog), error))
+  if (!gst_cl_backlog_drain (context->backlog, error))
     return NULL;
 
   g_autoptr (GstCLFrame) frame = gst_cl_frame_new (context, info, buffer);

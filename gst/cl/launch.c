@@ -19,7 +19,7 @@ typedef struct {
 
 /* What the driver needs of a launch. Hundreds may wait, so it is no larger than its arguments. */
 typedef struct {
-  cl_command_queue queue;
+  GstCLQueue *queue;
   GstCLKernel *kernel;
   size_t size[2], group[2];
   gsize n_arguments;
@@ -165,7 +165,7 @@ job_new (const GstCLLaunch *launch, GstCLKernel *kernel, guint width, guint heig
   Job *job = g_malloc (sizeof *job + n_bytes);
   size_t *size = job->size, *group = job->group;
 
-  *job = (Job){ launch->context->queue, kernel, { width, height },
+  *job = (Job){ &launch->context->queue, kernel, { width, height },
     { launch->group[0], launch->group[1] }, launch->n_arguments };
   memcpy (job->arguments, launch->arguments, n_bytes);
 
@@ -198,8 +198,8 @@ enqueue (const Job *job, GError **error)
 
   if (job->size[0] == 0 || job->size[1] == 0)
     return TRUE;
-  if (!GST_CL_CALL (error, clEnqueueNDRangeKernel, job->queue, kernel->handle, 2, NULL, job->size,
-          job->group, 0, NULL, NULL))
+  if (!GST_CL_ENQUEUE (error, clEnqueueNDRangeKernel, job->queue, kernel->handle, 2, NULL,
+          job->size, job->group, 0, NULL, NULL))
     return FALSE;
   g_atomic_int_set (&kernel->has_run, TRUE);
   return TRUE;

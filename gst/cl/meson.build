@@ -2,7 +2,7 @@ gstcl_sources = files(
   'backlog.c', 'bridge-context.c', 'bridge.c', 'caps.c', 'children.c', 'context.c', 'copy.c',
   'device.c', 'error.c', 'filter.c', 'fixate.c', 'frame.c', 'kernelcache.c', 'launch.c', 'layout.c',
   'mapping.c', 'memory.c', 'mixer.c', 'mixerpad.c', 'placement.c', 'pool.c', 'port-frames.c',
-  'port.c', 'program.c', 'render.c', 'storage.c', 'table.c', 'timeline.c', 'window.c',
+  'port.c', 'program.c', 'queue.c', 'render.c', 'storage.c', 'table.c', 'timeline.c', 'window.c',
   'interop/dmabuf.c', 'interop/dmaheap.c', 'interop/drmcaps.c', 'interop/host.c',
   'interop/import.c', 'interop/interop.c', '../geometry/orientation.c',
 )

@@ -69,8 +69,10 @@ gst_cl_storage_free (GstCLStorage *self)
     g_clear_pointer (&self->objects[p], clReleaseMemObject);
 
   if (self->pinned) {
-    clEnqueueUnmapMemObject (self->context->upload_queue, self->pinned, self->host, 0, NULL, NULL);
-    clFlush (self->context->upload_queue);
+    GstCLQueue *queue = &self->context->upload_queue;
+
+    GST_CL_ENQUEUE (NULL, clEnqueueUnmapMemObject, queue, self->pinned, self->host, 0, NULL, NULL);
+    gst_cl_queue_flush (queue, NULL);
     clReleaseMemObject (self->pinned);
   } else {
     g_aligned_free (self->host);
@@ -95,6 +97,7 @@ create_buffer (GstCLStorage *self, cl_mem_flags flags, gpointer host, GError **e
 static gboolean
 ensure_host (GstCLStorage *self, GError **error)
 {
+  GstCLQueue *queue = &self->context->upload_queue;
   cl_int status;
 
   if (self->host)
@@ -108,8 +111,9 @@ ensure_host (GstCLStorage *self, GError **error)
   self->pinned = create_buffer (self, CL_MEM_ALLOC_HOST_PTR, NULL, error);
   if (!self->pinned)
     return FALSE;
-  self->host = clEnqueueMapBuffer (self->context->upload_queue, self->pinned, CL_TRUE,
+  self->host = clEnqueueMapBuffer (gst_cl_queue_enter (queue), self->pinned, CL_TRUE,
       CL_MAP_READ | CL_MAP_WRITE, 0, self->shape->size, 0, NULL, NULL, &status);
+  gst_cl_queue_leave (queue, status);
   if (!self->host)
     g_clear_pointer (&self->pinned, clReleaseMemObject);
   return gst_cl_check (status, "clEnqueueMapBuffer", error);
@@ -159,33 +163,32 @@ get_region (const GstVideoInfo *info, guint plane, size_t region[3])
 }
 
 static gboolean
-enqueue_transfer (GstCLStorage *self, cl_command_queue queue, guint plane, cl_event after,
+enqueue_transfer (GstCLStorage *self, GstCLQueue *queue, guint plane, cl_event after,
     cl_event *event, GError **error)
 {
   const GstCLShape *shape = self->shape;
-  gboolean up = queue == self->context->upload_queue;
+  gboolean up = queue == &self->context->upload_queue;
   const cl_event *waits = after ? &after : NULL;
   cl_mem object = self->objects[plane];
   size_t region[3];
 
   if (!shape->images)
-    return up ? GST_CL_CALL (error, clEnqueueWriteBuffer, queue, object, CL_FALSE, 0, shape->size,
-                    self->host, !!after, waits, event)
-              : GST_CL_CALL (error, clEnqueueReadBuffer, queue, object, CL_FALSE, 0, shape->size,
+    return up ? GST_CL_ENQUEUE (error, clEnqueueWriteBuffer, queue, object, CL_FALSE, 0,
+                    shape->size, self->host, !!after, waits, event)
+              : GST_CL_ENQUEUE (error, clEnqueueReadBuffer, queue, object, CL_FALSE, 0, shape->size,
                     self->host, !!after, waits, event);
 
   guint8 *rows = self->host + shape->info.offset[plane];
   get_region (&shape->info, plane, region);
-  return up ? GST_CL_CALL (error, clEnqueueWriteImage, queue, object, CL_FALSE, origin, region,
+  return up ? GST_CL_ENQUEUE (error, clEnqueueWriteImage, queue, object, CL_FALSE, origin, region,
                   shape->info.stride[plane], 0, rows, !!after, waits, event)
-            : GST_CL_CALL (error, clEnqueueReadImage, queue, object, CL_FALSE, origin, region,
+            : GST_CL_ENQUEUE (error, clEnqueueReadImage, queue, object, CL_FALSE, origin, region,
                   shape->info.stride[plane], 0, rows, !!after, waits, event);
 }
 
 /* Runs on @queue once the kernels of @stamp have ended. */
 static gboolean
-transfer (
-    GstCLStorage *self, cl_command_queue queue, guint64 stamp, cl_event *event, GError **error)
+transfer (GstCLStorage *self, GstCLQueue *queue, guint64 stamp, cl_event *event, GError **error)
 {
   guint count = count_objects (self->shape);
   cl_event fence;
@@ -197,10 +200,10 @@ transfer (
         self, queue, p, p == 0 ? fence : NULL, p == count - 1 ? event : NULL, error);
   g_clear_pointer (&fence, clReleaseEvent);
 
-  if (ok && GST_CL_CALL (error, clFlush, queue))
+  if (ok && gst_cl_queue_flush (queue, error))
     return TRUE;
   /* No event may cover what has been enqueued, and the host's bytes could be freed under it. */
-  clFinish (queue);
+  clFinish (queue->handle);
   return FALSE;
 }
 
@@ -210,7 +213,7 @@ update_host (GstCLStorage *self, GError **error)
   if (!ensure_host (self, error) ||
       (self->host_is_stale &&
           !transfer (
-              self, self->context->download_queue, self->last_write, &self->download, error)))
+              self, &self->context->download_queue, self->last_write, &self->download, error)))
     return FALSE;
   self->has_been_downloaded |= self->host_is_stale;
   self->host_is_stale = FALSE;
@@ -220,7 +223,8 @@ update_host (GstCLStorage *self, GError **error)
 static gboolean
 queue_waits_for (GstCLStorage *self, cl_event event, GError **error)
 {
-  return GST_CL_CALL (error, clEnqueueBarrierWithWaitList, self->context->queue, 1, &event, NULL);
+  return GST_CL_ENQUEUE (
+      error, clEnqueueBarrierWithWaitList, &self->context->queue, 1, &event, NULL);
 }
 
 static gboolean
@@ -228,7 +232,7 @@ update_device (GstCLStorage *self, GError **error)
 {
   if (!ensure_device (self, error) ||
       (self->device_is_stale &&
-          (!transfer (self, self->context->upload_queue, self->last_use, &self->upload, error) ||
+          (!transfer (self, &self->context->upload_queue, self->last_use, &self->upload, error) ||
               !queue_waits_for (self, self->upload, error))))
     return FALSE;
   self->has_been_used &= !self->device_is_stale;
@@ -338,7 +342,7 @@ static gboolean
 copy_on_device (GstCLStorage *to, GstCLStorage *from, GError **error)
 {
   const GstCLShape *shape = to->shape;
-  cl_command_queue queue = gst_cl_context_drain (shape->context);
+  GstCLQueue *queue = gst_cl_context_drain (shape->context);
   cl_mem targets[4], sources[4];
   size_t region[3];
   gboolean ok = gst_cl_storage_begin_use (from, GST_MAP_READ, sources, NULL, error) &&
@@ -346,10 +350,10 @@ copy_on_device (GstCLStorage *to, GstCLStorage *from, GError **error)
 
   for (guint p = 0; ok && p < count_objects (shape); p++) {
     get_region (&shape->info, p, region);
-    ok = shape->images ? GST_CL_CALL (error, clEnqueueCopyImage, queue, sources[p], targets[p],
+    ok = shape->images ? GST_CL_ENQUEUE (error, clEnqueueCopyImage, queue, sources[p], targets[p],
                              origin, origin, region, 0, NULL, NULL)
-                       : GST_CL_CALL (error, clEnqueueCopyBuffer, queue, sources[p], targets[p], 0,
-                             0, shape->size, 0, NULL, NULL);
+                       : GST_CL_ENQUEUE (error, clEnqueueCopyBuffer, queue, sources[p], targets[p],
+                             0, 0, shape->size, 0, NULL, NULL);
   }
   gst_cl_storage_end_use (to, GST_MAP_WRITE);
   gst_cl_storage_end_use (from, GST_MAP_READ);

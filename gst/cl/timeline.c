@@ -15,7 +15,7 @@ typedef struct {
 } Fence;
 
 struct _GstCLTimeline {
-  cl_command_queue queue;
+  GstCLQueue *queue;
   GstCLBacklog *backlog;
   gboolean polls;
   gint lost;
@@ -29,7 +29,7 @@ struct _GstCLTimeline {
 };
 
 GstCLTimeline *
-gst_cl_timeline_new (cl_command_queue queue, GstCLBacklog *backlog, gboolean polls)
+gst_cl_timeline_new (GstCLQueue *queue, GstCLBacklog *backlog, gboolean polls)
 {
   GstCLTimeline *self = g_new0 (GstCLTimeline, 1);
 
@@ -50,16 +50,6 @@ gst_cl_timeline_free (GstCLTimeline *self)
   g_free (self);
 }
 
-static gboolean
-add_marker (GstCLTimeline *self, cl_event *event, GError **error)
-{
-  if (GST_CL_CALL (error, clEnqueueMarkerWithWaitList, self->queue, 0, NULL, event) &&
-      GST_CL_CALL (error, clFlush, self->queue))
-    return TRUE;
-  g_clear_pointer (event, clReleaseEvent);
-  return FALSE;
-}
-
 static Fence *
 find_or_add_fence (GstCLTimeline *self, guint64 stamp, GError **error)
 {
@@ -73,7 +63,7 @@ find_or_add_fence (GstCLTimeline *self, guint64 stamp, GError **error)
   Fence *fence = &self->fences[self->oldest];
   g_clear_pointer (&fence->event, clReleaseEvent);
   fence->stamp = gst_cl_backlog_get_enqueued (self->backlog);
-  if (!add_marker (self, &fence->event, error))
+  if (!gst_cl_queue_mark (self->queue, &fence->event, error))
     return NULL;
   self->oldest = (self->oldest + 1) % N_FENCES;
   return fence;
@@ -152,7 +142,7 @@ gst_cl_timeline_wait (GstCLTimeline *self, guint64 stamp, GError **error)
   if (!hold_fence (self, stamp, &fence, error) ||
       !gst_cl_timeline_wait_event (self, &fence.event, error)) {
     g_atomic_int_set (&self->lost, TRUE);
-    clFinish (self->queue);
+    clFinish (self->queue->handle);
     return FALSE;
   }
 
@@ -180,11 +170,18 @@ gst_cl_timeline_throttle (GstCLTimeline *self, GstCLThrottle *throttle, GError *
       gst_cl_timeline_fence (self, throttle->stamp, &throttle->event, error);
 }
 
+void
+gst_cl_throttle_clear (GstCLThrottle *throttle)
+{
+  g_clear_pointer (&throttle->event, clReleaseEvent);
+  throttle->stamp = 0;
+}
+
 gboolean
 gst_cl_timeline_pace (GstCLTimeline *self, GError **error)
 {
   return gst_cl_timeline_wait_event (self, &self->pace, error) &&
-      add_marker (self, &self->pace, error);
+      gst_cl_queue_mark (self->queue, &self->pace, error);
 }
 
 gboolean

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "backlog.h"
+#include "queue.h"
 
 G_BEGIN_DECLS
 
@@ -15,11 +16,13 @@ typedef struct _GstCLTimeline GstCLTimeline;
 
 typedef struct {
   guint64 stamp;
-  cl_event event; /* its owner releases the last */
+  cl_event event;
 } GstCLThrottle;
 
+void gst_cl_throttle_clear (GstCLThrottle *throttle);
+
 /* With @polls, waits sleep between looks at the event, since GPU drivers spin a core instead. */
-GstCLTimeline *gst_cl_timeline_new (cl_command_queue queue, GstCLBacklog *backlog, gboolean polls);
+GstCLTimeline *gst_cl_timeline_new (GstCLQueue *queue, GstCLBacklog *backlog, gboolean polls);
 void gst_cl_timeline_free (GstCLTimeline *timeline);
 
 /* A new reference to a flushed event that follows the work of @stamp, or NULL if that has ended. */

@@ -315,7 +315,7 @@ gboolean
 gst_cl_user_kernel_run (GstCLUserKernel *self, const GstCLUserCall *call, GError **error)
 {
   const GstCLFrame *out = call->output;
-  cl_command_queue queue = gst_cl_context_drain (self->context);
+  GstCLQueue *queue = gst_cl_context_drain (self->context);
 
   for (guint p = 0; p < out->layout.n_planes; p++) {
     size_t group[3] = { 1, 1, 1 },
@@ -323,7 +323,7 @@ gst_cl_user_kernel_run (GstCLUserKernel *self, const GstCLUserCall *call, GError
              gst_cl_layout_height (&out->layout, p, out->info.height), 1 };
 
     if (!set_arguments (self, call, p, error) ||
-        !GST_CL_CALL (error, clEnqueueNDRangeKernel, queue, self->handle,
+        !GST_CL_ENQUEUE (error, clEnqueueNDRangeKernel, queue, self->handle,
             inputs_have_size (call, p, size) ? 3 : 2, NULL, size, choose_group (self, size, group),
             0, NULL, NULL))
       return FALSE;

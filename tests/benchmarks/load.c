@@ -118,19 +118,25 @@ check_picture (GstElement *pipeline, int seed, int width, int height)
   pipeline_free (source);
 }
 
-/* Frames per second of all together, from when all have their first frame. */
-static double
-time_together (const char *job, int count, int width, int height, int n_frames)
+static GstElement **
+preroll (const char *job, int count, int width, int height, int n_frames)
 {
-  g_autofree GstElement **pipelines = g_new (GstElement *, count);
+  GstElement **pipelines = g_new (GstElement *, count);
 
   for (int i = 0; i < count; i++) {
-    pipelines[i] = pipeline_new (i, width, height, n_frames + 1, job);
+    pipelines[i] = pipeline_new (i, width, height, n_frames, job);
     gst_element_set_state (pipelines[i], GST_STATE_PAUSED);
   }
   for (int i = 0; i < count; i++)
     gst_element_get_state (pipelines[i], NULL, NULL, GST_CLOCK_TIME_NONE);
+  return pipelines;
+}
 
+/* Frames per second of all together, from when all have their first frame. */
+static double
+time_together (const char *job, int count, int width, int height, int n_frames)
+{
+  g_autofree GstElement **pipelines = preroll (job, count, width, height, n_frames + 1);
   double start = now ();
   for (int i = 0; i < count; i++)
     gst_element_set_state (pipelines[i], GST_STATE_PLAYING);
@@ -240,21 +246,33 @@ cpu_seconds (void)
 
 /* A sink that keeps to the clock is far slower than the source. */
 static void
-waiting (void)
+wait_together (int count)
 {
-  GstElement *pipeline =
-      pipeline_new (0, 1920, 1080, -1, JOB " ! cldownload ! queue ! fakevideosink");
+  g_autofree GstElement **pipelines =
+      preroll (JOB " ! cldownload ! queue ! fakevideosink", count, 1920, 1080, -1);
 
-  gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
-  wait_for_end (pipeline, 2 * GST_SECOND);
+  for (int i = 0; i < count; i++)
+    gst_element_set_state (pipelines[i], GST_STATE_PLAYING);
+  g_usleep (2 * G_TIME_SPAN_SECOND);
   print_use ("after 2 s");
 
   double start = cpu_seconds ();
-  wait_for_end (pipeline, 5 * GST_SECOND);
-  printf ("  1080p at 30 frames/s, downloaded: %.1f%% of a core\n", 20 * (cpu_seconds () - start));
+  g_usleep (5 * G_TIME_SPAN_SECOND);
+  printf ("  %d of 1080p at 30 frames/s, downloaded: %.1f%% of a core\n", count,
+      20 * (cpu_seconds () - start));
   print_use ("after 7 s");
-  pipeline_free (pipeline);
+  for (int i = 0; i < count; i++) {
+    if (wait_for_end (pipelines[i], 0))
+      die ("A stream has ended early");
+    pipeline_free (pipelines[i]);
+  }
+}
+
+static void
+waiting (void)
+{
+  wait_together (1);
+  wait_together (16);
 }
 
 int

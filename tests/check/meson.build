@@ -49,6 +49,7 @@ checks = {
   'libs/devices': ['layer'],
   'libs/faults': ['layer', 'discrete'],
   'libs/geometry': [],
+  'libs/queue': ['layer', 'discrete'],
   'libs/resources': ['layer', 'discrete'],
   'libs/support': [],
 }

@@ -26,13 +26,15 @@ gst_cl_find_function (const GstCLDevice *device, const gchar *name)
 static gboolean
 hand_over (GstCLImport *self, const gchar *name, GError **error)
 {
-  HandOver function = name ? gst_cl_find_function (self->context->device, name) : NULL;
+  if (!name)
+    return TRUE;
 
-  return !name ||
-      gst_cl_check (function
-              ? function (self->context->queue, self->n_objects, self->objects, 0, NULL, NULL)
-              : CL_INVALID_OPERATION,
-          name, error);
+  HandOver function = gst_cl_find_function (self->context->device, name);
+  cl_command_queue queue = gst_cl_queue_enter (&self->context->queue);
+  cl_int status = function ? function (queue, self->n_objects, self->objects, 0, NULL, NULL)
+                           : CL_INVALID_OPERATION;
+
+  return gst_cl_check (gst_cl_queue_leave (&self->context->queue, status), name, error);
 }
 
 /* The objects go under the lock, so that a new import of the same surface never meets them. */

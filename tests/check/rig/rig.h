@@ -12,6 +12,7 @@ typedef enum {
   RIG_CL_BUILDS,
   RIG_CL_LAUNCHES,
   RIG_CL_FINISHES,
+  RIG_CL_OVERLAPS, /* calls that began while another was under way on their queue */
   RIG_CL_WAITS, /* clWaitForEvents */
   RIG_CL_UPLOADS, /* clEnqueueWrite* */
   RIG_CL_DOWNLOADS, /* clEnqueueRead* */
@@ -57,6 +58,8 @@ typedef enum {
   RIG_ARM_KERNELS_ONLY = 1 << 12, /* as before version 1.1, only kernels may use Arm imports */
   RIG_RECORD_ENCODER = 1 << 13, /* keep each picture for rig_take_encoded_frame () */
   RIG_SLOW_LAUNCHES = 1 << 14, /* each launch's call takes 1 ms, so that threads meet in it */
+  RIG_SLOW_CALLS = 1 << 15, /* so does every call on a queue */
+  RIG_SERIAL = 1 << 16, /* the driver gets one call at a time; not with RIG_SLOW_KERNELS */
 } RigModes;
 
 guint rig_count (RigCounter counter);

@@ -16,6 +16,8 @@ read_modes_from_environment (void)
     { "empty-platform", RIG_EMPTY_PLATFORM },
     { "slow-kernels", RIG_SLOW_KERNELS },
     { "slow-launches", RIG_SLOW_LAUNCHES },
+    { "slow-calls", RIG_SLOW_CALLS },
+    { "serial", RIG_SERIAL },
     { "va-sharing", RIG_VA_SHARING },
     { "khr-dma-buf", RIG_KHR_DMA_BUF },
     { "neo-dma-buf", RIG_NEO_DMA_BUF },

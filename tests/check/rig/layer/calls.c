@@ -2,10 +2,6 @@
 #include "layer.h"
 
 #define UNCOUNTED RIG_N_COUNTERS
-#define LIST(...) __VA_ARGS__
-
-typedef void (*ContextCallback) (const char *message, const void *info, size_t size, void *data);
-typedef void (*ProgramCallback) (cl_program program, void *data);
 
 static cl_icd_dispatch next;
 

@@ -41,6 +41,7 @@ clInitLayer (cl_uint n_entries, const cl_icd_dispatch *target, cl_uint *n_entrie
   memcpy (&table, target, *n_entries_ret * sizeof (void *));
 
   /* From the driver upwards, so that the commands which the rig adds are not counted. */
+  rig_install_serial (&table);
   rig_install_disguises (&table);
   rig_install_extensions (&table);
   rig_install_imports (&table);
@@ -51,6 +52,7 @@ clInitLayer (cl_uint n_entries, const cl_icd_dispatch *target, cl_uint *n_entrie
 #endif
   rig_install_calls (&table);
   rig_install_waits (&table);
+  rig_install_overlaps (&table);
   rig_install_references (&table);
 
   *table_ret = &table;

@@ -9,6 +9,7 @@
 
 #include "rig-private.h"
 
+void rig_install_serial (cl_icd_dispatch *table);
 void rig_install_disguises (cl_icd_dispatch *table);
 void rig_install_extensions (cl_icd_dispatch *table);
 void rig_install_imports (cl_icd_dispatch *table);
@@ -17,6 +18,7 @@ void rig_install_dma_buf (cl_icd_dispatch *table);
 void rig_install_va_sharing (cl_icd_dispatch *table);
 void rig_install_calls (cl_icd_dispatch *table);
 void rig_install_waits (cl_icd_dispatch *table);
+void rig_install_overlaps (cl_icd_dispatch *table);
 void rig_install_references (cl_icd_dispatch *table);
 
 /* Starts counting the references to a new object. NULL is ignored. */
@@ -44,6 +46,12 @@ cl_int rig_answer (const void *data, size_t size, size_t capacity, void *value, 
 /* The parameters that every clEnqueue* function has. */
 #define EVENT_PARAMS cl_uint n_waits, const cl_event *waits, cl_event *event
 #define EVENT_ARGS n_waits, waits, event
+
+/* Unwraps a list of calls.def. */
+#define LIST(...) __VA_ARGS__
+
+typedef void (*ContextCallback) (const char *message, const void *info, size_t size, void *data);
+typedef void (*ProgramCallback) (cl_program program, void *data);
 
 /* Reports @status the way that functions which return an object do, and returns NULL. */
 void *rig_refuse (cl_int status, cl_int *error);

@@ -1,0 +1,60 @@
+/* A command queue that takes one call at a time, until it is overrun.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "queue.h"
+
+cl_command_queue
+gst_cl_queue_enter (GstCLQueue *self)
+{
+  self->n_callers++;
+  if (++self->n_in_line > GST_CL_QUEUE_LONGEST_LINE)
+    return self->handle;
+
+  g_mutex_lock (&self->lock);
+  atomic_store_explicit (&self->holder, g_thread_self (), memory_order_relaxed);
+  return self->handle;
+}
+
+cl_int
+gst_cl_queue_leave (GstCLQueue *self, cl_int status)
+{
+  if (self->holder == g_thread_self ()) {
+    atomic_store_explicit (&self->holder, NULL, memory_order_relaxed);
+    g_mutex_unlock (&self->lock);
+  }
+  if (--self->n_callers == 0)
+    atomic_store_explicit (&self->n_in_line, 0, memory_order_relaxed);
+  return status;
+}
+
+gboolean
+gst_cl_queue_flush (GstCLQueue *self, GError **error)
+{
+  cl_int status = clFlush (gst_cl_queue_enter (self));
+
+  return gst_cl_check (gst_cl_queue_leave (self, status), "clFlush", error);
+}
+
+gboolean
+gst_cl_queue_mark (GstCLQueue *self, cl_event *event, GError **error)
+{
+  if (GST_CL_ENQUEUE (error, clEnqueueMarkerWithWaitList, self, 0, NULL, event) &&
+      gst_cl_queue_flush (self, error))
+    return TRUE;
+  g_clear_pointer (event, clReleaseEvent);
+  return FALSE;
+}
+
+void
+gst_cl_queue_init (GstCLQueue *self)
+{
+  g_mutex_init (&self->lock);
+}
+
+void
+gst_cl_queue_clear (GstCLQueue *self)
+{
+  g_clear_pointer (&self->handle, clReleaseCommandQueue);
+  g_mutex_clear (&self->lock);
+}

@@ -1,0 +1,86 @@
+/* Threads take turns at a command queue, until their line does not end. */
+#include "rig.h"
+#include "support/support.h"
+
+#include "gst/cl/context.h"
+
+#define N_THREADS 4
+
+static const char *const jobs[] = {
+  "cltranspose ! cltranspose",
+  "clprogram location=tests/examples/kernels/ripple.cl params=p,depth=0.01",
+  "clupload ! cldownload ! identity drop-allocation=true ! clblur",
+};
+
+/* Too few frames to overrun a queue. */
+GST_START_TEST (test_pipelines_do_not_meet)
+{
+  Pipeline *pipelines[N_THREADS];
+  guint before = rig_count (RIG_CL_OVERLAPS);
+
+  for (int i = 0; i < N_THREADS; i++) {
+    pipelines[i] = pipeline_new (
+        "videotestsrc num-buffers=10 ! video/x-raw,format=RGBA,width=32,height=16 ! %s ! fakesink",
+        jobs[__i__]);
+    pipeline_share_context (pipelines[i]);
+  }
+  for (int i = 0; i < N_THREADS; i++)
+    pipeline_set_state (pipelines[i], GST_STATE_PLAYING);
+  for (int i = 0; i < N_THREADS; i++) {
+    pipeline_run (pipelines[i]);
+    pipeline_free (pipelines[i]);
+  }
+  fail_unless_equals_int (rig_count (RIG_CL_OVERLAPS), before);
+}
+GST_END_TEST
+
+static GstCLQueue *shared_queue;
+
+static gpointer
+flush (gpointer count)
+{
+  for (int i = 0; i < GPOINTER_TO_INT (count); i++)
+    gst_cl_queue_flush (shared_queue, NULL);
+  return NULL;
+}
+
+static guint
+count_overlaps (int n_calls)
+{
+  GThread *threads[N_THREADS];
+  guint before = rig_count (RIG_CL_OVERLAPS);
+
+  for (int i = 0; i < N_THREADS; i++)
+    threads[i] = g_thread_new ("caller", flush, GINT_TO_POINTER (n_calls / N_THREADS));
+  for (int i = 0; i < N_THREADS; i++)
+    g_thread_join (threads[i]);
+  return rig_count (RIG_CL_OVERLAPS) - before;
+}
+
+GST_START_TEST (test_overrun_queue_opens_for_a_while)
+{
+  g_autoptr (GstCLContext) context = gst_cl_context_new (g_getenv ("GST_CL_DEVICE"), NULL, NULL);
+
+  fail_unless (context != NULL);
+  shared_queue = &context->queue;
+  fail_unless (count_overlaps (4 * GST_CL_QUEUE_LONGEST_LINE) > 0);
+  fail_unless_equals_int (count_overlaps (GST_CL_QUEUE_LONGEST_LINE), 0);
+}
+GST_END_TEST
+
+static Suite *
+queue_suite (void)
+{
+  Suite *suite = suite_create ("queue");
+  TCase *tcase = tcase_create ("general");
+
+  if (!have_rig_layer ())
+    exit (77);
+  rig_set_modes ((rig_get_modes () & ~RIG_SLOW_KERNELS) | RIG_SLOW_CALLS);
+  suite_add_tcase (suite, tcase);
+  tcase_add_loop_test (tcase, test_pipelines_do_not_meet, 0, G_N_ELEMENTS (jobs));
+  tcase_add_test (tcase, test_overrun_queue_opens_for_a_while);
+  return suite;
+}
+
+GST_CHECK_MAIN (queue)
