@@ -151,6 +151,30 @@ GST_START_TEST (test_still_picture_stays)
 }
 GST_END_TEST
 
+/* The least that runs every kernel, for a simulator. */
+GST_START_TEST (test_one_jolt_is_undone)
+{
+  g_autoptr (Pipeline) filter = filter_new ("cldeshake crop=none tripod=true");
+  g_autoptr (Picture) texture = picture_new_random (FORMAT (GRAY8), 128, 128, NULL, 1);
+  g_autoptr (Picture) frame = picture_new (FORMAT (GRAY8), WIDTH, HEIGHT, NULL);
+
+  for (int n = 0; n < 2; n++) {
+    FOR_EACH_SAMPLE (frame, c, x, y)
+      SAMPLE (frame, c, x, y) = scene_at (texture, x + I * y - MIDDLE + n * (4 - 2 * I));
+    filter_push (filter, 0, frame, LAYOUT_DEFAULT);
+  }
+  filter_end (filter);
+
+  g_autoptr (Picture) first = filter_pull (filter);
+  g_autoptr (Picture) second = filter_pull (filter);
+  FOR_EACH_SAMPLE (first, c, x, y) {
+    if (x >= 8 && y < HEIGHT - 8)
+      fail_unless (
+          fabs (SAMPLE (second, c, x, y) - SAMPLE (first, c, x, y)) <= 2, "at %d, %d", x, y);
+  }
+}
+GST_END_TEST
+
 static Suite *
 cldeshake_suite (void)
 {
@@ -161,6 +185,7 @@ cldeshake_suite (void)
   tcase_add_loop_test (tcase, test_shake_is_removed, 0, G_N_ELEMENTS (cases));
   tcase_add_test (tcase, test_small_groups);
   tcase_add_test (tcase, test_still_picture_stays);
+  tcase_add_test (tcase, test_one_jolt_is_undone);
   return suite;
 }
 

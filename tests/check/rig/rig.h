@@ -60,6 +60,7 @@ typedef enum {
   RIG_SLOW_LAUNCHES = 1 << 14, /* each launch's call takes 1 ms, so that threads meet in it */
   RIG_SLOW_CALLS = 1 << 15, /* so does every call on a queue */
   RIG_SERIAL = 1 << 16, /* the driver gets one call at a time; not with RIG_SLOW_KERNELS */
+  RIG_VECTOR_CPU = 1 << 17, /* a CPU with vector registers, for which some kernels have a form */
 } RigModes;
 
 guint rig_count (RigCounter counter);

@@ -17,6 +17,7 @@ read_modes_from_environment (void)
     { "slow-kernels", RIG_SLOW_KERNELS },
     { "slow-launches", RIG_SLOW_LAUNCHES },
     { "slow-calls", RIG_SLOW_CALLS },
+    { "vector-cpu", RIG_VECTOR_CPU },
     { "serial", RIG_SERIAL },
     { "va-sharing", RIG_VA_SHARING },
     { "khr-dma-buf", RIG_KHR_DMA_BUF },

@@ -40,14 +40,22 @@ compare_names (gconstpointer a, gconstpointer b)
   return strcmp (GST_OBJECT_NAME (a), GST_OBJECT_NAME (b));
 }
 
+static gboolean
+is_subject (GstPluginFeature *feature, gpointer pattern)
+{
+  return g_strcmp0 (gst_plugin_feature_get_plugin_name (feature), "opencl") == 0 &&
+      (!pattern || g_regex_match_simple (pattern, GST_OBJECT_NAME (feature), 0, 0));
+}
+
 static GList *
 list_factories (void)
 {
   static GList *factories;
 
   if (!factories)
-    factories = g_list_sort (
-        gst_registry_get_feature_list_by_plugin (gst_registry_get (), "opencl"), compare_names);
+    factories = g_list_sort (gst_registry_feature_filter (gst_registry_get (), is_subject, FALSE,
+                                 (gpointer) g_getenv ("GST_CL_TEST_ELEMENTS")),
+        compare_names);
   return factories;
 }
 

@@ -10,8 +10,8 @@ typedef struct {
   gboolean is_source;
 } Subject;
 
-/* Every element that the registry has for the plugin. One that this file does not know runs with
- * its defaults. */
+/* Every element that the registry has for the plugin, or those that the regular expression in
+ * $GST_CL_TEST_ELEMENTS matches. One that this file does not know runs with its defaults. */
 int count_subjects (void);
 Subject get_subject (int index);
 

@@ -73,6 +73,10 @@ get_device_info (cl_device_id device, INFO_PARAMS)
     return ANSWER (cl_device_type, CL_DEVICE_TYPE_GPU);
   if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && rig_has_mode (RIG_DISCRETE_GPU))
     return ANSWER (cl_bool, CL_FALSE);
+  if (name == CL_DEVICE_TYPE && rig_has_mode (RIG_VECTOR_CPU))
+    return ANSWER (cl_device_type, CL_DEVICE_TYPE_CPU);
+  if (name == CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT && rig_has_mode (RIG_VECTOR_CPU))
+    return ANSWER (cl_uint, 8);
   if (name == CL_DEVICE_PROFILE && rig_has_mode (RIG_EMBEDDED_PROFILE))
     return ANSWER_STRING ("EMBEDDED_PROFILE");
   if (name == CL_DEVICE_IMAGE_SUPPORT && rig_has_mode (RIG_NO_IMAGES))
