@@ -236,12 +236,11 @@ gboolean
 gst_cl_bridge_drain (GstCLBridge *self)
 {
   g_autoptr (GError) error = NULL;
-  cl_event downloaded = NULL;
 
   if (!self->context ||
       (gst_cl_timeline_finish (self->context->timeline, &error) &&
-          gst_cl_queue_mark (&self->context->download_queue, &downloaded, &error) &&
-          gst_cl_timeline_wait_event (self->context->timeline, &downloaded, &error)))
+          gst_cl_timeline_wait_queue (
+              self->context->timeline, &self->context->download_queue, &error)))
     return TRUE;
   /* A source sends EOS after an error, and each element would then report the same lost device. */
   if (!swap_pipeline_failure (self, TRUE))

@@ -28,6 +28,7 @@ typedef struct {
 void gst_cl_queue_init (GstCLQueue *queue);
 void gst_cl_queue_clear (GstCLQueue *queue);
 
+/* For one call, which must not block. */
 cl_command_queue gst_cl_queue_enter (GstCLQueue *queue);
 
 /* Returns @status. */
@@ -40,8 +41,7 @@ cl_int gst_cl_queue_leave (GstCLQueue *queue, cl_int status);
 
 gboolean gst_cl_queue_flush (GstCLQueue *queue, GError **error);
 
-/* Gives a flushed event that follows all the work so far. Waiting for it keeps nobody out of the
- * queue, as clFinish would. */
+/* Gives a flushed event that follows all the work so far. */
 gboolean gst_cl_queue_mark (GstCLQueue *queue, cl_event *event, GError **error);
 
 G_END_DECLS

@@ -60,6 +60,19 @@ wait_until_host_is_unused (GstCLStorage *self, GError **error)
   return ok;
 }
 
+static void
+unpin (GstCLStorage *self)
+{
+  GstCLQueue *queue = &self->context->upload_queue;
+
+  if (self->host) {
+    GST_CL_ENQUEUE (NULL, clEnqueueUnmapMemObject, queue, self->pinned, self->host, 0, NULL, NULL);
+    gst_cl_queue_flush (queue, NULL);
+  }
+  self->host = NULL;
+  g_clear_pointer (&self->pinned, clReleaseMemObject);
+}
+
 void
 gst_cl_storage_free (GstCLStorage *self)
 {
@@ -68,15 +81,10 @@ gst_cl_storage_free (GstCLStorage *self)
   for (guint p = 0; p < G_N_ELEMENTS (self->objects); p++)
     g_clear_pointer (&self->objects[p], clReleaseMemObject);
 
-  if (self->pinned) {
-    GstCLQueue *queue = &self->context->upload_queue;
-
-    GST_CL_ENQUEUE (NULL, clEnqueueUnmapMemObject, queue, self->pinned, self->host, 0, NULL, NULL);
-    gst_cl_queue_flush (queue, NULL);
-    clReleaseMemObject (self->pinned);
-  } else {
+  if (self->pinned)
+    unpin (self);
+  else
     g_aligned_free (self->host);
-  }
   g_mutex_clear (&self->lock);
   g_free (self);
 }
@@ -111,12 +119,13 @@ ensure_host (GstCLStorage *self, GError **error)
   self->pinned = create_buffer (self, CL_MEM_ALLOC_HOST_PTR, NULL, error);
   if (!self->pinned)
     return FALSE;
-  self->host = clEnqueueMapBuffer (gst_cl_queue_enter (queue), self->pinned, CL_TRUE,
+  self->host = clEnqueueMapBuffer (gst_cl_queue_enter (queue), self->pinned, CL_FALSE,
       CL_MAP_READ | CL_MAP_WRITE, 0, self->shape->size, 0, NULL, NULL, &status);
-  gst_cl_queue_leave (queue, status);
-  if (!self->host)
-    g_clear_pointer (&self->pinned, clReleaseMemObject);
-  return gst_cl_check (status, "clEnqueueMapBuffer", error);
+  if (gst_cl_check (gst_cl_queue_leave (queue, status), "clEnqueueMapBuffer", error) &&
+      gst_cl_timeline_wait_queue (self->context->timeline, queue, error))
+    return TRUE;
+  unpin (self);
+  return FALSE;
 }
 
 static guint

@@ -158,6 +158,18 @@ gst_cl_timeline_finish (GstCLTimeline *self, GError **error)
 }
 
 gboolean
+gst_cl_timeline_wait_queue (GstCLTimeline *self, GstCLQueue *queue, GError **error)
+{
+  cl_event event = NULL;
+
+  if (gst_cl_queue_mark (queue, &event, error))
+    return gst_cl_timeline_wait_event (self, &event, error);
+  /* The caller may go on to free what the work uses. */
+  clFinish (queue->handle);
+  return FALSE;
+}
+
+gboolean
 gst_cl_timeline_throttle (GstCLTimeline *self, GstCLThrottle *throttle, GError **error)
 {
   if (!gst_cl_backlog_wait (self->backlog, throttle->stamp, error) ||

@@ -34,6 +34,9 @@ gboolean gst_cl_timeline_wait (GstCLTimeline *timeline, guint64 stamp, GError **
 /* Waits for all that has been submitted so far. */
 gboolean gst_cl_timeline_finish (GstCLTimeline *timeline, GError **error);
 
+/* Waits for all that the driver has on @queue, which may be any, and keeps nobody out of it. */
+gboolean gst_cl_timeline_wait_queue (GstCLTimeline *timeline, GstCLQueue *queue, GError **error);
+
 /* Waits for the work that came before the previous call with @throttle. */
 gboolean gst_cl_timeline_throttle (
     GstCLTimeline *timeline, GstCLThrottle *throttle, GError **error);

@@ -30,11 +30,12 @@ hand_over (GstCLImport *self, const gchar *name, GError **error)
     return TRUE;
 
   HandOver function = gst_cl_find_function (self->context->device, name);
-  cl_command_queue queue = gst_cl_queue_enter (&self->context->queue);
-  cl_int status = function ? function (queue, self->n_objects, self->objects, 0, NULL, NULL)
+  GstCLQueue *queue = &self->context->queue;
+  cl_command_queue handle = self->blocks ? queue->handle : gst_cl_queue_enter (queue);
+  cl_int status = function ? function (handle, self->n_objects, self->objects, 0, NULL, NULL)
                            : CL_INVALID_OPERATION;
 
-  return gst_cl_check (gst_cl_queue_leave (&self->context->queue, status), name, error);
+  return gst_cl_check (self->blocks ? status : gst_cl_queue_leave (queue, status), name, error);
 }
 
 /* The objects go under the lock, so that a new import of the same surface never meets them. */

@@ -13,6 +13,7 @@ typedef struct {
   guint n_objects;
   /* The names of the functions that hand the objects over, or NULL if there is no need. */
   const gchar *acquire, *release;
+  gboolean blocks; /* they wait for the device, so they take no turn at the queue */
   gint descriptor; /* to close at the end, or -1 */
 
   /*< private >*/

@@ -53,6 +53,7 @@ import_surface (GstCLImport *import, gconstpointer data, GError **error)
   VASurfaceID surface = *(const VASurfaceID *) data;
   cl_int status = CL_SUCCESS;
 
+  import->blocks = TRUE;
   import->acquire = "clEnqueueAcquireVA_APIMediaSurfacesINTEL";
   import->release = "clEnqueueReleaseVA_APIMediaSurfacesINTEL";
   for (; import->n_objects < 2; import->n_objects++) {

@@ -4,11 +4,14 @@
 
 #include "gst/cl/context.h"
 
+#include <unistd.h>
+
 #define N_THREADS 4
 
 static const char *const jobs[] = {
   "cltranspose ! cltranspose",
   "clprogram location=tests/examples/kernels/ripple.cl params=p,depth=0.01",
+  "cldeshake",
   "clupload ! cldownload ! identity drop-allocation=true ! clblur",
 };
 
@@ -68,6 +71,59 @@ GST_START_TEST (test_overrun_queue_opens_for_a_while)
 }
 GST_END_TEST
 
+static GstBuffer *
+buffer_new (GstCLContext *context, const GstVideoInfo *info)
+{
+  cl_mem memory = clCreateBuffer (context->handle, CL_MEM_READ_WRITE, info->size, NULL, NULL);
+  GstBuffer *buffer = gst_cl_buffer_new_wrapped (context, memory, info, NULL, NULL, NULL);
+
+  clReleaseMemObject (memory);
+  return buffer;
+}
+
+static gpointer
+write_on_host (gpointer buffer)
+{
+  return GSIZE_TO_POINTER (gst_buffer_memset (buffer, 0, 1, 1));
+}
+
+static void
+use_on_device (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  gst_cl_frame_free (gst_cl_frame_open (buffer, info, GST_MAP_READ, NULL));
+}
+
+/* A first map waits for the uploads before it, and one of those for the application's event. */
+GST_START_TEST (test_a_wait_keeps_nobody_out)
+{
+  g_autoptr (GstCLContext) context = gst_cl_context_new (g_getenv ("GST_CL_DEVICE"), NULL, NULL);
+  GstVideoInfo info;
+
+  gst_video_info_set_format (&info, GST_VIDEO_FORMAT_RGBA, 16, 16);
+  g_autoptr (GstBuffer) held_up = buffer_new (context, &info);
+  g_autoptr (GstBuffer) fresh = buffer_new (context, &info);
+  GstBuffer *unrelated = buffer_new (context, &info);
+  cl_event gate = clCreateUserEvent (context->handle, NULL);
+
+  fail_unless (write_on_host (held_up) && write_on_host (unrelated));
+  use_on_device (held_up, &info);
+  clFinish (gst_cl_context_get_queue (context));
+  clEnqueueBarrierWithWaitList (gst_cl_context_get_queue (context), 1, &gate, NULL);
+  use_on_device (held_up, &info);
+  fail_unless (write_on_host (held_up));
+  use_on_device (held_up, &info);
+
+  GThread *thread = g_thread_new ("mapper", write_on_host, fresh);
+  g_usleep (300 * G_TIME_SPAN_MILLISECOND);
+  alarm (60);
+  gst_buffer_unref (unrelated);
+  alarm (0);
+  clSetUserEventStatus (gate, CL_COMPLETE);
+  clReleaseEvent (gate);
+  fail_unless (g_thread_join (thread) != NULL);
+}
+GST_END_TEST
+
 static Suite *
 queue_suite (void)
 {
@@ -80,6 +136,7 @@ queue_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_pipelines_do_not_meet, 0, G_N_ELEMENTS (jobs));
   tcase_add_test (tcase, test_overrun_queue_opens_for_a_while);
+  tcase_add_test (tcase, test_a_wait_keeps_nobody_out);
   return suite;
 }
 
