@@ -51,12 +51,11 @@ static const GstVideoFormat twins[][2] = { { FORMAT (NV21), FORMAT (NV12) },
   { FORMAT (BGR), FORMAT (RGB) }, { FORMAT (GBR), FORMAT (RGB) },
   { FORMAT (ARGB64), FORMAT (RGBA64_LE) } };
 
-/* Each format is another build. GST_CL_TEST_ALL_FORMATS tries all on each element, and without it
- * the elements share them out. */
+/* Each format is another build, so unless the run is thorough the elements share them out. */
 GST_START_TEST (test_formats)
 {
   FILTER_SUBJECT;
-  const int step = g_getenv ("GST_CL_TEST_ALL_FORMATS") ? 1 : count_subjects ();
+  const int step = is_thorough () ? 1 : count_subjects ();
 
   for (int i = __i__ % step; i < N_ALL_FORMATS; i += step) {
     if (!subject_takes (subject, all_formats[i]))

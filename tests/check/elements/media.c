@@ -1,4 +1,5 @@
 /* The core elements on real clips, between real decoders and encoders. */
+#include "references/convert.h"
 #include "references/overlay.h"
 #include "references/rotate.h"
 #include "references/transpose.h"
@@ -220,6 +221,70 @@ GST_START_TEST (test_clip_is_turned)
 }
 GST_END_TEST
 
+GST_START_TEST (test_full_range_clip_to_rgb)
+{
+  const char *path = media_file ("h264_720p_fullrange.mp4");
+
+  if (!path || !have_element ("avdec_h264"))
+    return;
+  g_autoptr (Picture) input = first_frame (path);
+  g_autoptr (Pipeline) converted = decoder_new (path, "clconvert ! video/x-raw,format=RGBA");
+  g_autoptr (Picture) output = filter_pull (converted);
+
+  input->info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
+  input->info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
+  g_autoptr (Picture) expected = reference_convert (input, &output->info, (Conversion){ 0 });
+  assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "%s", path);
+}
+GST_END_TEST
+
+/* Its tag comes after its caps. */
+GST_START_TEST (test_phone_clip_is_upright)
+{
+  const char *path = media_file ("hevc_1080p_rot90_fullrange.mp4");
+  g_autofree char *orientation = NULL;
+
+  if (!path || !have_element ("avdec_h265"))
+    return;
+  g_autoptr (Picture) input = first_frame (path);
+  g_autoptr (Pipeline) upright = decoder_new (path, "clconvert video-direction=auto");
+  g_autoptr (Picture) output = filter_pull (upright);
+  g_autoptr (Picture) expected = reference_convert (
+      input, &output->info, (Conversion){ .direction = GST_VIDEO_ORIENTATION_90R });
+
+  fail_unless (output->info.width == 1080 && output->info.height == 1920);
+  assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "%s", path);
+
+  GstPad *pad = pipeline_get (upright, "out")->sinkpads->data;
+  for (guint i = 0; !orientation; i++) {
+    g_autoptr (GstEvent) event = gst_pad_get_sticky_event (pad, GST_EVENT_TAG, i);
+    GstTagList *tags;
+
+    fail_unless (event != NULL, "no tag gives the orientation");
+    gst_event_parse_tag (event, &tags);
+    gst_tag_list_get_string (tags, GST_TAG_IMAGE_ORIENTATION, &orientation);
+  }
+  fail_unless_equals_string (orientation, "rotate-0");
+}
+GST_END_TEST
+
+GST_START_TEST (test_hdr_clip_is_encoded_as_sdr)
+{
+  const char *path = media_file ("hevc_hdr10_1080p.mp4");
+
+  if (!path || !have_element ("avdec_h265") || !have_element ("x264enc"))
+    return;
+  g_autoptr (Pipeline) encoder = decoder_new (
+      path, "cltonemap ! video/x-raw,format=NV12,height=360 ! x264enc tune=zerolatency");
+  g_autoptr (GstSample) sample = pipeline_pull (encoder, "out");
+  const GstStructure *caps = gst_caps_get_structure (gst_sample_get_caps (sample), 0);
+
+  fail_unless_equals_string (gst_structure_get_string (caps, "colorimetry"), "bt709");
+  fail_if (gst_structure_has_field (caps, "mastering-display-info") ||
+      gst_structure_has_field (caps, "content-light-level"));
+}
+GST_END_TEST
+
 /* Ink on a decoder's reference frame would smear into the frames predicted from it. */
 GST_START_TEST (test_decoder_references_are_not_drawn_on)
 {
@@ -311,6 +376,9 @@ media_suite (void)
   tcase_add_test (tcase, test_folder_of_pngs);
   tcase_add_loop_test (tcase, test_logo_linked_late, 0, 2);
   tcase_add_loop_test (tcase, test_clip_is_turned, 0, G_N_ELEMENTS (turned_clips));
+  tcase_add_test (tcase, test_full_range_clip_to_rgb);
+  tcase_add_test (tcase, test_phone_clip_is_upright);
+  tcase_add_test (tcase, test_hdr_clip_is_encoded_as_sdr);
   tcase_add_test (tcase, test_decoder_references_are_not_drawn_on);
   tcase_add_loop_test (tcase, test_clip_with_alpha_as_overlay, 0, 4);
   tcase_add_test (tcase, test_clip_that_changes_size_as_overlay);

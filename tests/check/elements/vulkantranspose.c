@@ -125,6 +125,99 @@ GST_START_TEST (test_resident_frames)
 }
 GST_END_TEST
 
+/* The next cases stand in for the conformance suite, which vulkanupload 1.22 itself fails. */
+#define STILL SOURCE ("format=RGBA,width=32,height=16")
+#define STREAM STILL "imagefreeze ! video/x-raw(memory:VulkanImage),framerate=25/1 ! "
+#define OUT " ! vulkandownload ! appsink name=out sync=false max-buffers=2"
+
+static Picture *
+still_picture (void)
+{
+  g_autoptr (Pipeline) source = pipeline_new (STILL "identity" OUT);
+
+  return filter_pull (source);
+}
+
+GST_START_TEST (test_flushing_seeks)
+{
+  g_autoptr (Picture) input = still_picture ();
+  g_autoptr (Pipeline) pipeline = pipeline_new (STREAM "vulkantranspose" OUT);
+
+  expect_turned (pipeline, input, CCLOCK_FLIP);
+  for (GstClockTime time = 6 * GST_SECOND; time > 0; time -= GST_SECOND) {
+    fail_unless (gst_element_seek_simple (
+        pipeline_bin (pipeline), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, time));
+
+    g_autoptr (GstSample) sample = pipeline_pull (pipeline, "out");
+    assert_equals_uint64 (GST_BUFFER_PTS (gst_sample_get_buffer (sample)), time);
+    expect_turned (pipeline, input, CCLOCK_FLIP);
+  }
+}
+GST_END_TEST
+
+/* The same element between new neighbours, since vulkanupload 1.22 cannot start again. */
+GST_START_TEST (test_stop_and_restart)
+{
+  g_autoptr (Picture) input = still_picture ();
+  g_autoptr (GstElement) element =
+      gst_object_ref_sink (gst_element_factory_make ("vulkantranspose", NULL));
+
+  for (int round = 0; round < 3; round++) {
+    g_autoptr (Pipeline) pipeline = pipeline_new (STREAM "identity name=a identity name=b" OUT);
+    GstBin *bin = GST_BIN (pipeline_bin (pipeline));
+
+    gst_bin_add (bin, element);
+    fail_unless (gst_element_link_many (
+        pipeline_get (pipeline, "a"), element, pipeline_get (pipeline, "b"), NULL));
+    expect_turned (pipeline, input, CCLOCK_FLIP);
+    pipeline_set_state (pipeline, GST_STATE_NULL);
+    gst_bin_remove (bin, element);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_tee_on_either_side)
+{
+  g_autoptr (Picture) input = still_picture ();
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new (STREAM "tee name=a ! queue ! fakesink a. ! queue ! vulkantranspose ! "
+                           "tee name=b ! queue ! fakesink b. ! queue" OUT);
+
+  for (int frame = 0; frame < 10; frame++)
+    expect_turned (pipeline, input, CCLOCK_FLIP);
+}
+GST_END_TEST
+
+/* Each frame is turned wholly one way, whenever the direction changes. */
+GST_START_TEST (test_direction_from_another_thread)
+{
+  g_autoptr (Picture) input = still_picture ();
+  g_autoptr (Pipeline) pipeline = pipeline_new (STREAM "vulkantranspose" OUT);
+
+  for (int frame = 0; frame < 50; frame++) {
+    g_autoptr (Picture) output = filter_pull (pipeline);
+    int n_matches = 0;
+
+    g_object_set (pipeline_get (pipeline, "vulkantranspose"), "dir", frame % N_DIRS, NULL);
+    for (int dir = 0; dir < N_DIRS; dir++) {
+      g_autoptr (Picture) expected = turned (input, dir);
+
+      n_matches += isinf (picture_psnr (output, expected, 0)) != 0;
+    }
+    fail_unless_equals_int (n_matches, 1);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_eos_with_no_frame)
+{
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new ("videotestsrc num-buffers=0 ! vulkanupload ! vulkantranspose" OUT);
+
+  filter_expect_eos (pipeline);
+}
+GST_END_TEST
+
 GST_START_TEST (test_passthrough)
 {
   static const struct {
@@ -400,6 +493,11 @@ vulkantranspose_suite (void)
   tcase_add_test (tcase, test_names_match_videoflip);
   tcase_add_loop_test (tcase, test_two_in_a_row_undo_each_other, 0, G_N_ELEMENTS (cases));
   tcase_add_loop_test (tcase, test_resident_frames, 0, 2);
+  tcase_add_test (tcase, test_flushing_seeks);
+  tcase_add_test (tcase, test_stop_and_restart);
+  tcase_add_test (tcase, test_tee_on_either_side);
+  tcase_add_test (tcase, test_direction_from_another_thread);
+  tcase_add_test (tcase, test_eos_with_no_frame);
   tcase_add_test (tcase, test_passthrough);
   tcase_add_test (tcase, test_passthrough_changes_while_playing);
   tcase_add_test (tcase, test_caps_keep_their_meaning);

@@ -87,10 +87,13 @@ GST_END_TEST
 /* From nothing, so that the calls that make the context and build the kernels have their turn. */
 GST_START_TEST (test_device_is_lost_at_each_call)
 {
-  Subject subject = get_subject (0);
+  const Subject subject = get_subject (__i__);
 
-  for (int i = 0; !g_str_equal (subject.name, __i__ ? "clprogramsrc" : "cltranspose"); i++)
-    subject = get_subject (i);
+  /* One of each base class. */
+  if (!is_thorough () &&
+      !g_strv_contains (
+          (const char *[]){ "cltranspose", "cloverlay", "clprogramsrc", NULL }, subject.name))
+    return;
 
   Pipeline *pipeline = pipeline_around (subject);
   guint before = rig_count (RIG_CL_CALLS);
@@ -117,7 +120,7 @@ faults_suite (void)
   rig_set_modes (rig_get_modes () & ~RIG_SLOW_KERNELS);
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_each_call_fails, 0, count_subjects ());
-  tcase_add_loop_test (tcase, test_device_is_lost_at_each_call, 0, 2);
+  tcase_add_loop_test (tcase, test_device_is_lost_at_each_call, 0, count_subjects ());
   return suite;
 }
 

@@ -94,6 +94,12 @@ in_process_with (const char *test_name, const char *variable, const char *value)
 }
 
 gboolean
+is_thorough (void)
+{
+  return g_getenv ("GST_CL_TEST_THOROUGH") != NULL;
+}
+
+gboolean
 have_rig_layer (void)
 {
   if (!g_getenv ("OPENCL_LAYERS"))

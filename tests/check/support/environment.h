@@ -31,5 +31,8 @@ const char *scratch_file (const char *name, const char *contents, gssize length)
  *     return; */
 gboolean in_process_with (const char *test_name, const char *variable, const char *value);
 
+/* Whether $GST_CL_TEST_THOROUGH asks for the sweeps that take too long for every run. */
+gboolean is_thorough (void);
+
 /* Whether the rig's OpenCL layer is loaded; if not, this says that the test is skipped. */
 gboolean have_rig_layer (void);
