@@ -4,14 +4,26 @@
  */
 #include "queue.h"
 
+static gboolean
+is_overrun (GstCLQueue *self)
+{
+  gint64 now = g_get_monotonic_time ();
+
+  if (now > self->period_end) {
+    self->n_met = 0;
+    self->period_end = now + GST_CL_QUEUE_PERIOD;
+  }
+  return ++self->n_met > GST_CL_QUEUE_MAX_WAITS;
+}
+
 cl_command_queue
 gst_cl_queue_enter (GstCLQueue *self)
 {
-  self->n_callers++;
-  if (++self->n_in_line > GST_CL_QUEUE_LONGEST_LINE)
-    return self->handle;
-
-  g_mutex_lock (&self->lock);
+  if (!g_mutex_trylock (&self->lock)) {
+    if (is_overrun (self))
+      return self->handle;
+    g_mutex_lock (&self->lock);
+  }
   atomic_store_explicit (&self->holder, g_thread_self (), memory_order_relaxed);
   return self->handle;
 }
@@ -23,8 +35,6 @@ gst_cl_queue_leave (GstCLQueue *self, cl_int status)
     atomic_store_explicit (&self->holder, NULL, memory_order_relaxed);
     g_mutex_unlock (&self->lock);
   }
-  if (--self->n_callers == 0)
-    atomic_store_explicit (&self->n_in_line, 0, memory_order_relaxed);
   return status;
 }
 

@@ -12,18 +12,18 @@ G_BEGIN_DECLS
 
 /* OpenCL lets threads meet in a queue. But when two do, NVIDIA's driver starts a helper that spins
  * a core and makes each launch half as slow again, until it has had no work for 200 ms. So threads
- * take turns. If their line never ends, the turns are what limits them and the helper is worth its
- * core: then they all go in, until the queue is next without a caller. */
+ * take turns. If they meet very often, the turns are what limits them and the helper is worth its
+ * core: so only so many wait in each period, and the rest go straight in. */
 typedef struct {
   cl_command_queue handle;
   GMutex lock;
   GThread *_Atomic holder;
-  atomic_uint n_callers;
-  atomic_uint n_in_line; /* calls since it was last without a caller */
+  _Atomic gint64 period_end;
+  atomic_uint n_met; /* callers in this period that found another */
 } GstCLQueue;
 
-/* More than the calls of 128 streams whose frames all come at once. */
-#define GST_CL_QUEUE_LONGEST_LINE 1024
+#define GST_CL_QUEUE_PERIOD (250 * G_TIME_SPAN_MILLISECOND)
+#define GST_CL_QUEUE_MAX_WAITS 1024
 
 void gst_cl_queue_init (GstCLQueue *queue);
 void gst_cl_queue_clear (GstCLQueue *queue);

@@ -1,4 +1,4 @@
-/* Threads take turns at a command queue, until their line does not end. */
+/* Threads take turns at a command queue, unless it is overrun. */
 #include "rig.h"
 #include "support/support.h"
 
@@ -37,37 +37,42 @@ GST_START_TEST (test_pipelines_do_not_meet)
 }
 GST_END_TEST
 
-static GstCLQueue *shared_queue;
-
 static gpointer
-flush (gpointer count)
+flush (gpointer queue)
 {
-  for (int i = 0; i < GPOINTER_TO_INT (count); i++)
-    gst_cl_queue_flush (shared_queue, NULL);
+  for (int i = 0; i < 50; i++)
+    gst_cl_queue_flush (queue, NULL);
   return NULL;
 }
 
 static guint
-count_overlaps (int n_calls)
+count_overlaps (GstCLQueue *queue)
 {
   GThread *threads[N_THREADS];
   guint before = rig_count (RIG_CL_OVERLAPS);
 
   for (int i = 0; i < N_THREADS; i++)
-    threads[i] = g_thread_new ("caller", flush, GINT_TO_POINTER (n_calls / N_THREADS));
+    threads[i] = g_thread_new ("caller", flush, queue);
   for (int i = 0; i < N_THREADS; i++)
     g_thread_join (threads[i]);
   return rig_count (RIG_CL_OVERLAPS) - before;
 }
 
-GST_START_TEST (test_overrun_queue_opens_for_a_while)
+/* The period's end is set here, so that the machine's speed does not matter. */
+GST_START_TEST (test_overrun_queue_opens_for_its_period)
 {
   g_autoptr (GstCLContext) context = gst_cl_context_new (g_getenv ("GST_CL_DEVICE"), NULL, NULL);
+  GstCLQueue *queue = &context->queue;
 
-  fail_unless (context != NULL);
-  shared_queue = &context->queue;
-  fail_unless (count_overlaps (4 * GST_CL_QUEUE_LONGEST_LINE) > 0);
-  fail_unless_equals_int (count_overlaps (GST_CL_QUEUE_LONGEST_LINE), 0);
+  queue->period_end = G_MAXINT64;
+  fail_unless_equals_int (count_overlaps (queue), 0);
+  fail_unless (queue->n_met > 0);
+
+  queue->n_met = GST_CL_QUEUE_MAX_WAITS;
+  fail_unless (count_overlaps (queue) > 0);
+
+  queue->period_end = 0;
+  fail_unless_equals_int (count_overlaps (queue), 0);
 }
 GST_END_TEST
 
@@ -135,7 +140,7 @@ queue_suite (void)
   rig_set_modes ((rig_get_modes () & ~RIG_SLOW_KERNELS) | RIG_SLOW_CALLS);
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_pipelines_do_not_meet, 0, G_N_ELEMENTS (jobs));
-  tcase_add_test (tcase, test_overrun_queue_opens_for_a_while);
+  tcase_add_test (tcase, test_overrun_queue_opens_for_its_period);
   tcase_add_test (tcase, test_a_wait_keeps_nobody_out);
   return suite;
 }
