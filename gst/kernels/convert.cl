@@ -16,6 +16,13 @@ mix_rows (Run top, Run bottom, float weight)
   return top;
 }
 
+/* With scalar limits, Oclgrind gets the second row wrong. */
+INLINE int2
+clamp_rows (int2 rows, int last)
+{
+  return clamp (rows, (int2) 0, (int2) last);
+}
+
 /* The two rows about @position for output row @y, and the weight of the second. Interlaced rows
  * come from their own field. */
 INLINE float
@@ -29,7 +36,7 @@ find_rows (float position, int y, int height, int field_shift, int2 *rows)
   float top = floor (position);
   *rows = (int) top + (int2) (0, 1);
   if (INTERLACED)
-    *rows = 2 * clamp (*rows, 0, max (height - 1 - field, 0) >> 1) + field;
+    *rows = 2 * clamp_rows (*rows, max (height - 1 - field, 0) >> 1) + field;
   return position - top;
 }
 
@@ -244,7 +251,7 @@ convert (SOURCE_PARAMETERS, FRAME (out), int4 place, float4 border, COLOUR_PARAM
 
   if (column >= 0 && column + 16 <= PLANE_WIDTH (in, 1) && y < HEIGHT (out))
     convert_sixteen (PASS (out), PASS (in), x, y, column, early,
-        clamp (rows, 0, PLANE_HEIGHT (in, 1) - 1), down, decode);
+        clamp_rows (rows, PLANE_HEIGHT (in, 1) - 1), down, decode);
   else
     for (int left = x; left < min (x + 16, WIDTH (out)) && y < HEIGHT (out); left += 4)
       make_block (SOURCE, PASS (out), left, y, place, border, COLOUR);
