@@ -49,6 +49,9 @@ ensure_scratch (GstCLFrame **scratch, const GstCLFrame *frame, gboolean transpos
     layout.sub_x[p] = transposed ? frame->layout.sub_y[p] : frame->layout.sub_x[p];
     layout.sub_y[p] = transposed ? frame->layout.sub_x[p] : frame->layout.sub_y[p];
   }
+  /* No run of six-byte texels can be loaded or stored at once. */
+  if (layout.channels[0] == 3)
+    layout.channels[0] = 4;
   if (transposed) {
     info.width = frame->info.height;
     info.height = frame->info.width;

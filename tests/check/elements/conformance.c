@@ -51,7 +51,24 @@ static const GstVideoFormat twins[][2] = { { FORMAT (NV21), FORMAT (NV12) },
   { FORMAT (BGR), FORMAT (RGB) }, { FORMAT (GBR), FORMAT (RGB) },
   { FORMAT (ARGB64), FORMAT (RGBA64_LE) } };
 
-/* Each format is another build, so unless the run is thorough the elements share them out. */
+static void
+check_format (Subject subject, GstVideoFormat format, int width, int height)
+{
+  g_autoptr (Picture) input = picture_new_random (format, width, height, NULL, 1);
+  g_autoptr (Picture) output = run_once (subject, input, LAYOUT_PADDED);
+  GstVideoFormat twin = format;
+
+  for (guint k = 0; k < G_N_ELEMENTS (twins); k++)
+    twin = twins[k][0] == format ? twins[k][1] : twin;
+  g_autoptr (Picture) other = picture_new_random (twin, width, height, NULL, 1);
+  g_autoptr (Picture) expected = run_once (subject, other, LAYOUT_DEFAULT);
+  fail_unless (output->info.finfo == input->info.finfo, "%s changed the format", subject.name);
+  expected->info.finfo = output->info.finfo;
+  assert_pictures_close (output, expected, twin != format, "%s", subject.name);
+}
+
+/* Each format is another build, so unless the run is thorough the elements share them out. Regular
+ * frames are yet another. */
 GST_START_TEST (test_formats)
 {
   FILTER_SUBJECT;
@@ -60,18 +77,9 @@ GST_START_TEST (test_formats)
   for (int i = __i__ % step; i < N_ALL_FORMATS; i += step) {
     if (!subject_takes (subject, all_formats[i]))
       continue;
-
-    g_autoptr (Picture) input = picture_new_random (all_formats[i], 37, 21, NULL, 1);
-    g_autoptr (Picture) output = run_once (subject, input, LAYOUT_PADDED);
-    GstVideoFormat twin = all_formats[i];
-
-    for (guint k = 0; k < G_N_ELEMENTS (twins); k++)
-      twin = twins[k][0] == all_formats[i] ? twins[k][1] : twin;
-    g_autoptr (Picture) other = picture_new_random (twin, 37, 21, NULL, 1);
-    g_autoptr (Picture) expected = run_once (subject, other, LAYOUT_DEFAULT);
-    fail_unless (output->info.finfo == input->info.finfo, "%s changed the format", subject.name);
-    expected->info.finfo = output->info.finfo;
-    assert_pictures_close (output, expected, twin != all_formats[i], "%s", subject.name);
+    check_format (subject, all_formats[i], 37, 21);
+    if (is_thorough ())
+      check_format (subject, all_formats[i], 256, 256);
   }
 }
 GST_END_TEST

@@ -166,6 +166,24 @@ GST_START_TEST (test_box_blur)
 }
 GST_END_TEST
 
+/* Large enough each way for the frame between the passes to be regular, and for several groups. */
+GST_START_TEST (test_wide_blur_in_two_passes)
+{
+  const GstVideoFormat format = all_formats[__i__];
+
+  /* These have three channels in a plane. */
+  if (!is_thorough () && format != FORMAT (RGB) && format != FORMAT (BGRx))
+    return;
+
+  g_autoptr (Picture) input = picture_new_random (format, 256, 264, NULL, 1);
+  /* At 16 bits, each of the two roundings can be half a code. */
+  double tolerance = input->info.finfo->depth[0] == 16 ? 1 : TOLERANCE_TWO_PASSES;
+
+  check_picture (input, LAYOUT_DEFAULT, "clblur method=box radius=7 radius-y=1", blur, 15,
+      NUMBERS (7, 1, 0), tolerance);
+}
+GST_END_TEST
+
 GST_START_TEST (test_gaussian_blur)
 {
   check (FORMAT (NV12), "clblur", blur, 15, NUMBERS (14, 14, 2), TOLERANCE_TWO_PASSES);
@@ -483,6 +501,7 @@ filters_suite (void)
   tcase_add_loop_test (tcase, test_privacy_mask, 0, 2);
   tcase_add_test (tcase, test_unsharp);
   tcase_add_loop_test (tcase, test_wide_frames, 0, G_N_ELEMENTS (wide_cases));
+  tcase_add_loop_test (tcase, test_wide_blur_in_two_passes, 0, N_ALL_FORMATS);
   tcase_add_test (tcase, test_wide_frames_hide_their_crop);
   tcase_add_test (tcase, test_nlmeans);
   tcase_add_test (tcase, test_nlmeans_in_small_groups);
