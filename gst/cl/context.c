@@ -226,15 +226,6 @@ gst_cl_context_drain (GstCLContext *self)
   return &self->queue;
 }
 
-gboolean
-gst_cl_context_read (GstCLContext *self, cl_mem buffer, gsize size, gpointer bytes, GError **error)
-{
-  return gst_cl_backlog_drain (self->backlog, error) &&
-      GST_CL_ENQUEUE (error, clEnqueueReadBuffer, &self->queue, buffer, CL_FALSE, 0, size, bytes, 0,
-          NULL, NULL) &&
-      gst_cl_timeline_wait_queue (self->timeline, &self->queue, error);
-}
-
 /* The caller may keep it, and enqueue behind any launch without a word. */
 cl_command_queue
 gst_cl_context_get_queue (GstCLContext *self)

@@ -45,10 +45,6 @@ GstCLContext *gst_cl_context_get_shared (
 /* The queue, once it has all the launches that were made so far. */
 GstCLQueue *gst_cl_context_drain (GstCLContext *context);
 
-/* Reads the start of @buffer, as the launches that were made so far leave it. */
-gboolean gst_cl_context_read (
-    GstCLContext *context, cl_mem buffer, gsize size, gpointer bytes, GError **error);
-
 /* A GstContext that elements forget when they stop, unlike the application's. */
 GstContext *gst_cl_context_to_offer (GstCLContext *context);
 

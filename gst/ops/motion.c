@@ -1,10 +1,8 @@
-/* Measuring and undoing the motion of a whole frame. It launches through the public API.
+/* Measuring and undoing the motion of a whole frame. It needs only the public API.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "motion.h"
-
-#include "gst/cl/context.h"
 
 #include <gio/gio.h>
 
@@ -112,8 +110,10 @@ compare (GstCLMotionFinder *self, const GstCLFrame *frame, cl_float4 result[2], 
   gst_cl_launch_int (launch, TRIALS);
   gst_cl_launch_set_group (launch, 1, 1);
   return gst_cl_launch_run (launch, 1, 1, error) &&
-      gst_cl_context_read (
-          gst_cl_frame_get_context (frame), self->result, 2 * sizeof *result, result, error);
+      gst_cl_check (
+          clEnqueueReadBuffer (gst_cl_context_get_queue (gst_cl_frame_get_context (frame)),
+              self->result, CL_TRUE, 0, 2 * sizeof *result, result, 0, NULL, NULL),
+          "clEnqueueReadBuffer", error);
 }
 
 gboolean

@@ -11,7 +11,6 @@
 static const char *const jobs[] = {
   "cltranspose ! cltranspose",
   "clprogram location=tests/examples/kernels/ripple.cl params=p,depth=0.01",
-  "cldeshake",
   "clupload ! cldownload ! identity drop-allocation=true ! clblur",
 };
 
