@@ -194,6 +194,11 @@ aggregate (GstAggregator *aggregator, gboolean timeout)
   if (!has_second && !gst_aggregator_pad_is_eos (self->second.pad))
     return GST_AGGREGATOR_FLOW_NEED_DATA;
 
+  /* The parent class queues frames whether or not we have taken their caps. */
+  if ((has_first && self->first.port->info.width == 0) ||
+      (has_second && self->second.port->info.width == 0))
+    return GST_FLOW_NOT_NEGOTIATED;
+
   if (has_first &&
       (first < get_offset (self) || first - get_offset (self) < self->current.duration)) {
     if (has_second && second <= first + 1)
@@ -254,13 +259,16 @@ decide_allocation (GstAggregator *aggregator, GstQuery *query)
 static gboolean
 sink_event (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
 {
+  GstCLPort *port = input_of (GST_CL_XFADE (aggregator), pad)->port;
   GstCaps *caps;
 
   if (GST_EVENT_TYPE (event) != GST_EVENT_CAPS)
     return PARENT_CLASS->sink_event (aggregator, pad, event);
 
   gst_event_parse_caps (event, &caps);
-  gboolean ok = gst_cl_port_set_caps (input_of (GST_CL_XFADE (aggregator), pad)->port, caps);
+  gboolean ok = gst_cl_port_set_caps (port, caps);
+  if (!ok)
+    gst_cl_port_reset (port);
   gst_pad_mark_reconfigure (aggregator->srcpad);
   gst_event_unref (event);
   return ok;

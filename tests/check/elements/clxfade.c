@@ -161,6 +161,16 @@ GST_START_TEST (test_seek)
 }
 GST_END_TEST
 
+GST_START_TEST (test_frames_without_caps_are_refused)
+{
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new ("videotestsrc num-buffers=3 ! clxfade name=x offset=0 ! fakesink "
+                    "fakesrc num-buffers=3 format=time sizetype=fixed ! x.sink_1");
+
+  pipeline_expect_not_negotiated (pipeline);
+}
+GST_END_TEST
+
 static Suite *
 clxfade_suite (void)
 {
@@ -173,6 +183,7 @@ clxfade_suite (void)
   tcase_add_test (tcase, test_users_kernel);
   tcase_add_test (tcase, test_second_input_is_not_linked);
   tcase_add_test (tcase, test_seek);
+  tcase_add_test (tcase, test_frames_without_caps_are_refused);
   return suite;
 }
 

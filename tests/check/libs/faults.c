@@ -89,10 +89,11 @@ GST_START_TEST (test_device_is_lost_at_each_call)
 {
   const Subject subject = get_subject (__i__);
 
-  /* One of each base class. */
+  /* One of each kind of input and output. */
   if (!is_thorough () &&
       !g_strv_contains (
-          (const char *[]){ "cltranspose", "cloverlay", "clprogramsrc", NULL }, subject.name))
+          (const char *[]){ "cltranspose", "cloverlay", "clprogramsrc", "clxfade", NULL },
+          subject.name))
     return;
 
   Pipeline *pipeline = pipeline_around (subject);
