@@ -181,7 +181,7 @@ GST_START_TEST (test_frame_of_a_failed_launch_cannot_be_opened)
   pipeline_run (resident);
 
   /* A launch that does not wait fails alone, so try until the fault hits one that does. */
-  for (guint nth = 200; !error && nth < 220; nth++) {
+  for (guint nth = 200; !error && nth < 400; nth++) {
     rig_fail_call ("clEnqueueNDRangeKernel", nth, CL_OUT_OF_RESOURCES);
     start_all (pipelines, "identity", context);
     end_with_fault (pipelines);
