@@ -98,7 +98,7 @@ add_devices (GPtrArray *devices, cl_platform_id platform, GError **error)
 }
 
 GPtrArray *
-gst_cl_device_list (GError **error)
+gst_cl_device_list (gchar **omission, GError **error)
 {
   g_autoptr (GPtrArray) devices =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gst_cl_device_free);
@@ -118,8 +118,11 @@ gst_cl_device_list (GError **error)
   for (guint i = 0; i < MIN (count, MAX_PLATFORMS); i++)
     add_devices (devices, platforms[i], failure ? NULL : &failure);
 
-  if (devices->len > 0)
+  if (devices->len > 0) {
+    *omission = failure ? g_strdup_printf ("\nA driver is left out: %s", failure->message)
+                        : g_strdup ("");
     return g_steal_pointer (&devices);
+  }
   if (failure)
     g_propagate_error (error, g_steal_pointer (&failure));
   else
@@ -172,8 +175,9 @@ compare_devices (gconstpointer first, gconstpointer second)
 GPtrArray *
 gst_cl_device_select (const gchar *selector, GError **error)
 {
-  g_autoptr (GPtrArray) devices = gst_cl_device_list (error);
-  g_autoptr (GString) listing = g_string_new (NULL);
+  g_autofree gchar *omission = NULL;
+  g_autoptr (GPtrArray) devices = gst_cl_device_list (&omission, error);
+  g_autoptr (GString) listing = g_string_new (omission);
 
   if (!devices)
     return NULL;

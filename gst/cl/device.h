@@ -30,8 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLDevice, gst_cl_device_free)
 
 gboolean gst_cl_device_has_extension (const GstCLDevice *device, const gchar *extension);
 
-/* Every usable GstCLDevice, in the order that indices count them. Having none is an error. */
-GPtrArray *gst_cl_device_list (GError **error);
+/* Every usable GstCLDevice, in the order that indices count them. Having none is an error.
+ * @omission gets text to follow a listing: empty, or a new line that says how a driver failed. */
+GPtrArray *gst_cl_device_list (gchar **omission, GError **error);
 
 /* The devices that @selector (as the `device` property has it, or NULL for any) admits, the best
  * first. Having none is an error that lists them all. */

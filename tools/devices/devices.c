@@ -44,12 +44,13 @@ main (int argc, char **argv)
   g_autoptr (GOptionContext) options = g_option_context_new ("- list the OpenCL devices");
   g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) devices = NULL;
+  g_autofree gchar *omission = NULL;
 
   setlocale (LC_ALL, "");
   g_option_context_add_main_entries (options, entries, NULL);
   g_option_context_add_group (options, gst_init_get_option_group ());
   if (g_option_context_parse (options, &argc, &argv, &error))
-    devices = gst_cl_device_list (&error);
+    devices = gst_cl_device_list (&omission, &error);
   if (!devices) {
     g_printerr ("%s\n", error->message);
     return 1;
@@ -57,6 +58,8 @@ main (int argc, char **argv)
 
   for (guint i = 0; i < devices->len; i++)
     describe (devices->pdata[i], i);
+  if (*omission)
+    g_print ("%s\n", omission);
   if (check)
     g_print ("\n");
   return check && !try_all_paths ();

@@ -3,6 +3,8 @@
 #include "rig.h"
 #include "support/support.h"
 
+#include "gst/cl/cl.h"
+
 #define SOURCE "videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8,width=16,height=8"
 #define ROTATE "clprogram location=tests/examples/kernels/rotate.cl"
 
@@ -51,6 +53,20 @@ GST_START_TEST (test_miss_lists_the_devices)
 
   expect_error (elements[__i__], "device=abacus", "abacus", usual.name);
   expect_error (elements[__i__], "device=987654", "987654", usual.name);
+}
+GST_END_TEST
+
+GST_START_TEST (test_miss_names_a_failed_driver)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!have_rig_layer () || !in_process_with (__func__, "RIG_MODES", "empty-platform"))
+    return;
+  rig_fail_call ("clGetDeviceIDs", 1, CL_OUT_OF_HOST_MEMORY);
+  fail_if (gst_cl_context_new ("abacus", NULL, &error));
+  fail_unless (strstr (error->message, "abacus") && strstr (error->message, "0: ") &&
+          strstr (error->message, "clGetDeviceIDs failed with CL_OUT_OF_HOST_MEMORY"),
+      "%s", error->message);
 }
 GST_END_TEST
 
@@ -161,6 +177,7 @@ devices_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_test (tcase, test_ways_to_name_a_device);
   tcase_add_loop_test (tcase, test_miss_lists_the_devices, 0, G_N_ELEMENTS (elements));
+  tcase_add_test (tcase, test_miss_names_a_failed_driver);
   tcase_add_test (tcase, test_property_beats_the_environment);
   tcase_add_test (tcase, test_no_driver);
   tcase_add_test (tcase, test_empty_platform_and_embedded_profile);
