@@ -3,6 +3,7 @@
 #include "rig.h"
 #include "support/support.h"
 
+#include "gst/cl/cl.h"
 #include <gst/allocators/allocators.h>
 #include <unistd.h>
 
@@ -127,8 +128,27 @@ push (Pipeline *pipeline, const Picture *picture, Split split)
 static const RigModes extensions[] = { RIG_KHR_DMA_BUF, RIG_NEO_DMA_BUF,
   RIG_ARM_DMA_BUF | RIG_ARM_KERNELS_ONLY, 0 };
 
+/* The rig fills its Khronos imports from such kernels. */
+static gboolean
+have_native_kernels (void)
+{
+  g_autoptr (GstCLContext) context = gst_cl_context_new (g_getenv ("GST_CL_DEVICE"), NULL, NULL);
+  cl_device_exec_capabilities kinds = 0;
+  cl_device_id device = NULL;
+
+  fail_unless (context != NULL);
+  clGetCommandQueueInfo (
+      gst_cl_context_get_queue (context), CL_QUEUE_DEVICE, sizeof (cl_device_id), &device, NULL);
+  clGetDeviceInfo (device, CL_DEVICE_EXECUTION_CAPABILITIES, sizeof kinds, &kinds, NULL);
+  if (!(kinds & CL_EXEC_NATIVE_KERNEL))
+    g_print ("SKIP: the device runs no native kernels\n");
+  return (kinds & CL_EXEC_NATIVE_KERNEL) != 0;
+}
+
 GST_START_TEST (test_in_and_out)
 {
+  if ((extensions[__i__] & (RIG_KHR_DMA_BUF | RIG_NEO_DMA_BUF)) && !have_native_kernels ())
+    return;
   rig_set_modes (extensions[__i__] | RIG_SLOW_KERNELS);
 
   Pipeline *pipeline = pipeline_new ("appsrc name=in0 format=time caps=\"" DMA_BUF_CAPS ("") SIZE
