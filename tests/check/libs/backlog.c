@@ -11,7 +11,7 @@
 #define CONVERT_TO(format) "clconvert ! video/x-raw(memory:CLMemory),format=" #format
 #define APPSINK "appsink sync=false async=false wait-on-eos=false"
 
-static guint n_turned, launches_before;
+static guint n_turned, n_arrived, launches_before, faults_before;
 static gboolean launch_has_waited;
 
 static GstPadProbeReturn
@@ -24,6 +24,17 @@ note_turned_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
+/* A slow device would let the pipelines go on one by one, so each frame waits for the others'. */
+static GstPadProbeReturn
+meet (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  guint all = (g_atomic_int_add (&n_arrived, 1) / N_PIPELINES + 1) * N_PIPELINES;
+
+  while ((guint) g_atomic_int_get (&n_arrived) < all && rig_count (RIG_CL_FAULTS) == faults_before)
+    g_usleep (100);
+  return GST_PAD_PROBE_OK;
+}
+
 /* Each makes four quarter turns of its own noise, with @middle before the last. It is I420, which
  * any device can give to a user's kernel without a copy. */
 static void
@@ -31,7 +42,8 @@ start_all (Pipeline *pipelines[N_PIPELINES], const char *middle, GstCLContext *c
 {
   g_autoptr (GstContext) given = gst_cl_context_to_gst_context (context);
 
-  n_turned = launch_has_waited = 0;
+  n_turned = n_arrived = launch_has_waited = 0;
+  faults_before = rig_count (RIG_CL_FAULTS);
   launches_before = rig_count (RIG_CL_LAUNCHES);
   for (int i = 0; i < N_PIPELINES; i++) {
     pipelines[i] = pipeline_new (
@@ -45,6 +57,8 @@ start_all (Pipeline *pipelines[N_PIPELINES], const char *middle, GstCLContext *c
           gst_element_get_static_pad (pipeline_get (pipelines[i], name), "src");
 
       gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, note_turned_frame, NULL, NULL);
+      if (*name == '0')
+        gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, meet, NULL, NULL);
     }
   }
   for (int i = 0; i < N_PIPELINES; i++)
@@ -181,7 +195,7 @@ GST_START_TEST (test_frame_of_a_failed_launch_cannot_be_opened)
   pipeline_run (resident);
 
   /* A launch that does not wait fails alone, so try until the fault hits one that does. */
-  for (guint nth = 200; !error && nth < 400; nth++) {
+  for (guint nth = 200; !error && nth < 220; nth++) {
     rig_fail_call ("clEnqueueNDRangeKernel", nth, CL_OUT_OF_RESOURCES);
     start_all (pipelines, "identity", context);
     end_with_fault (pipelines);
