@@ -54,6 +54,7 @@ gst_cl_device_new (cl_device_id id, GError **error)
   device->is_cpu = (type & CL_DEVICE_TYPE_CPU) && !device->is_gpu;
   device->is_vector_cpu = device->is_cpu && lanes > 1;
   device->has_fma = (floats & CL_FP_FMA) != 0;
+  device->is_rusticl = g_str_equal (platform_name, "rusticl");
   device->shares_host_memory = unified;
   device->has_images = images;
   device->throughput = (guint64) units * megahertz;
@@ -119,8 +120,8 @@ gst_cl_device_list (gchar **omission, GError **error)
     add_devices (devices, platforms[i], failure ? NULL : &failure);
 
   if (devices->len > 0) {
-    *omission = failure ? g_strdup_printf ("\nA driver is left out: %s", failure->message)
-                        : g_strdup ("");
+    *omission =
+        failure ? g_strdup_printf ("\nA driver is left out: %s", failure->message) : g_strdup ("");
     return g_steal_pointer (&devices);
   }
   if (failure)

@@ -17,6 +17,7 @@ typedef struct {
   /* Kernels see it as DEVICE_IS_CPU. Mesa compiles for a CPU as for a GPU, a lane at a time. */
   gboolean is_vector_cpu;
   gboolean has_fma; /* GST_CL_HAS_FMA: without it, fma () is done in software */
+  gboolean is_rusticl;
   /* Kernels can work on the host's memory, so a transfer copies nothing. */
   gboolean shares_host_memory;
   gboolean has_images;
