@@ -226,6 +226,16 @@ gst_cl_context_drain (GstCLContext *self)
   return &self->queue;
 }
 
+void
+gst_cl_context_release_planes (GstCLContext *self, cl_mem planes[4], gboolean are_images)
+{
+  /* rusticl 22.3 frees an image at once, and the kernel then crashes. */
+  if (are_images && self->device->is_rusticl)
+    gst_cl_timeline_finish (self->timeline, NULL);
+  for (guint p = 0; p < 4; p++)
+    g_clear_pointer (&planes[p], clReleaseMemObject);
+}
+
 /* The caller may keep it, and enqueue behind any launch without a word. */
 cl_command_queue
 gst_cl_context_get_queue (GstCLContext *self)

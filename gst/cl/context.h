@@ -45,6 +45,9 @@ GstCLContext *gst_cl_context_get_shared (
 /* The queue, once it has all the launches that were made so far. */
 GstCLQueue *gst_cl_context_drain (GstCLContext *context);
 
+/* Releases a frame's objects, which kernels may have yet to use. Any can be NULL. */
+void gst_cl_context_release_planes (GstCLContext *context, cl_mem planes[4], gboolean are_images);
+
 /* A GstContext that elements forget when they stop, unlike the application's. */
 GstContext *gst_cl_context_to_offer (GstCLContext *context);
 

@@ -24,8 +24,8 @@ gst_cl_frame_free (GstCLFrame *frame)
 {
   if (frame->memory)
     gst_cl_storage_end_use (gst_cl_memory_get_storage (frame->memory), frame->access);
-  for (guint p = 0; !frame->memory && p < frame->layout.n_planes; p++)
-    g_clear_pointer (&frame->planes[p], clReleaseMemObject);
+  else
+    gst_cl_context_release_planes (frame->context, frame->planes, frame->images);
   gst_clear_buffer (&frame->buffer);
   gst_object_unref (frame->context);
   g_free (frame);

@@ -78,8 +78,7 @@ gst_cl_storage_free (GstCLStorage *self)
 {
   gst_cl_backlog_wait (self->context->backlog, self->last_use, NULL);
   wait_until_host_is_unused (self, NULL);
-  for (guint p = 0; p < G_N_ELEMENTS (self->objects); p++)
-    g_clear_pointer (&self->objects[p], clReleaseMemObject);
+  gst_cl_context_release_planes (self->context, self->objects, self->shape->images);
 
   if (self->pinned)
     unpin (self);
