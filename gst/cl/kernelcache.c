@@ -115,26 +115,13 @@ is_built_in (const GstCLRecipe *recipe)
   return g_str_has_prefix (recipe->files, "cl/");
 }
 
-/* rusticl inlines by itself, and takes minutes over code that comes inlined. But its CPU device
- * keeps large functions, and crashes if one of them uses an image. */
-static gboolean
-forces_inline (const GstCLContext *context, const GstCLRecipe *recipe)
-{
-  gboolean has_images = FALSE;
-
-  for (guint i = 0; i < recipe->n_roles; i++)
-    has_images |= recipe->roles[i].images;
-  return has_images || !context->device->is_rusticl;
-}
-
 static gboolean
 write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe, GError **error)
 {
   g_auto (GStrv) files = g_strsplit (recipe->files, " ", -1);
 
-  g_string_append_printf (source,
-      "#define DEVICE_IS_CPU %d\n#define GST_CL_HAS_FMA %d\n#define GST_CL_FORCES_INLINE %d\n",
-      context->device->is_vector_cpu, context->device->has_fma, forces_inline (context, recipe));
+  g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n#define GST_CL_HAS_FMA %d\n",
+      context->device->is_vector_cpu, context->device->has_fma);
   for (guint i = 0; i < recipe->n_defines; i++)
     g_string_append_printf (source, "#define %s (%" G_GINT64_FORMAT ")\n", recipe->defines[i].name,
         recipe->defines[i].value);
