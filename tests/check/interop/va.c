@@ -339,10 +339,19 @@ GST_END_TEST
 /* Tiles can be shared as a surface, and nothing else can read them. */
 GST_START_TEST (test_dma_bufs_of_the_va_plugin)
 {
-  Pipeline *pipeline = launch (0, __i__ ? RIG_NEO_DMA_BUF : RIG_VA_SHARING, THROUGH_DMA_BUFS);
+  const RigModes tiling = __i__ == 1 ? 0 : RIG_TILED_SURFACES;
 
-  if (__i__ == 1)
-    rig_set_modes (rig_get_modes () & ~RIG_TILED_SURFACES);
+  rig_set_modes ((__i__ ? RIG_NEO_DMA_BUF : RIG_VA_SHARING) | RIG_RECORD_ENCODER | tiling);
+  /* From 1.24 on, the caps name the tiling, and ours name none. */
+  if (tiling && GST_CHECK_VERSION (1, 24, 0)) {
+    g_autoptr (GError) error = NULL;
+
+    gst_object_unref (gst_parse_launch (THROUGH_DMA_BUFS, &error));
+    fail_unless (g_error_matches (error, GST_PARSE_ERROR, GST_PARSE_ERROR_LINK));
+    return;
+  }
+
+  Pipeline *pipeline = pipeline_new (THROUGH_DMA_BUFS);
   if (__i__ == 2) {
     push_clip (pipeline, 320, 180, 0);
     pipeline_expect_error (pipeline, "tiled", NULL);
