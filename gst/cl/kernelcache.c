@@ -115,6 +115,17 @@ is_built_in (const GstCLRecipe *recipe)
   return g_str_has_prefix (recipe->files, "cl/");
 }
 
+/* rusticl 25.0 crashes on an image in a function that it has not inlined. */
+static gboolean
+driver_can_inline (const GstCLContext *context, const GstCLRecipe *recipe)
+{
+  for (guint i = 0; i < recipe->n_roles; i++) {
+    if (recipe->roles[i].images)
+      return FALSE;
+  }
+  return context->device->is_rusticl;
+}
+
 static gboolean
 write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe, GError **error)
 {
@@ -122,6 +133,8 @@ write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe,
 
   g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n#define GST_CL_HAS_FMA %d\n",
       context->device->is_vector_cpu, context->device->has_fma);
+  if (driver_can_inline (context, recipe))
+    g_string_append (source, "#define GST_CL_DRIVER_CAN_INLINE 1\n");
   for (guint i = 0; i < recipe->n_defines; i++)
     g_string_append_printf (source, "#define %s (%" G_GINT64_FORMAT ")\n", recipe->defines[i].name,
         recipe->defines[i].value);

@@ -59,15 +59,6 @@ ensure_scratch (GstCLFrame **scratch, const GstCLFrame *frame, gboolean transpos
   return gst_cl_frame_ensure_scratch (scratch, frame->context, &info, &layout, FALSE, error);
 }
 
-/* rusticl takes minutes over these kernels if they come inlined. Other kernels must come so: in a
- * function of its own, Mesa 22.3 gets cltonemap's PQ curve wrong, and 25.0 crashes on an image. */
-static void
-leave_inlining_to_rusticl (GstCLLaunch *launch, const GstCLContext *context, gboolean has_images)
-{
-  if (context->device->is_rusticl && !has_images)
-    gst_cl_launch_define (launch, "GST_CL_DRIVER_INLINES", 1);
-}
-
 /* @original is NULL but for the last pass. */
 static gboolean
 run_pass (const GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in,
@@ -78,8 +69,7 @@ run_pass (const GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *i
   gint length =
       self->shape == GST_CL_SHAPE_WEIGHTS ? ROWS : MAX (ROWS, GST_ROUND_UP_8 (radius / 2));
 
-  leave_inlining_to_rusticl (
-      launch, out->context, out->images || in->images || (original && original->images));
+  gst_cl_launch_define (launch, "GST_CL_IS_SLOW_TO_BUILD", 1);
   gst_cl_launch_define (launch, "SHAPE", self->shape);
   gst_cl_launch_define (launch, "FINISH",
       !original            ? FINISH_NONE
@@ -130,7 +120,7 @@ run_one_pass (GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in,
   /* A work item also filters the rows above and below its own. */
   gint rows = is_box && self->radius_y > 2 ? 12 : 8;
 
-  leave_inlining_to_rusticl (launch, out->context, out->images || in->images);
+  gst_cl_launch_define (launch, "GST_CL_IS_SLOW_TO_BUILD", 1);
   /* Rounding spares a sigma that changes half of its builds. */
   gst_cl_launch_define (
       launch, "RADIUS_X", is_box ? self->radius_x : GST_ROUND_UP_2 (self->radius_x));
