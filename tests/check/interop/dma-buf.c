@@ -1,9 +1,9 @@
 /* DMA-BUFs in and out, by each extension that the rig's layer offers. */
+#include "context.h"
 #include "references/transpose.h"
 #include "rig.h"
 #include "support/support.h"
 
-#include "gst/cl/cl.h"
 #include <gst/allocators/allocators.h>
 #include <unistd.h>
 
@@ -132,7 +132,7 @@ static const RigModes extensions[] = { RIG_KHR_DMA_BUF, RIG_NEO_DMA_BUF,
 static gboolean
 have_native_kernels (void)
 {
-  g_autoptr (GstCLContext) context = gst_cl_context_new (g_getenv ("GST_CL_DEVICE"), NULL, NULL);
+  g_autoptr (GstCLContext) context = context_new ();
   cl_device_exec_capabilities kinds = 0;
   cl_device_id device = NULL;
 

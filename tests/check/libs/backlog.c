@@ -1,8 +1,8 @@
 /* Pipelines that meet in a slow driver, so that their launches wait in the backlog. */
+#include "context.h"
 #include "rig.h"
 #include "support/support.h"
 
-#include "gst/cl/cl.h"
 #include <gst/app/app.h>
 
 #define N_PIPELINES 4
@@ -101,15 +101,6 @@ run_all (const char *middle, GstCLContext *context)
     fail_unless_equals_int (check_frames (pipelines[i]), N_FRAMES);
     pipeline_free (pipelines[i]);
   }
-}
-
-static GstCLContext *
-context_new (void)
-{
-  GstCLContext *context = gst_cl_context_new (g_getenv ("GST_CL_DEVICE"), NULL, NULL);
-
-  fail_unless (context != NULL);
-  return context;
 }
 
 GST_START_TEST (test_launches_wait_in_order)

@@ -1,4 +1,5 @@
 /* Threads take turns at a command queue, unless it is overrun. */
+#include "context.h"
 #include "rig.h"
 #include "support/support.h"
 
@@ -60,7 +61,7 @@ count_overlaps (GstCLQueue *queue)
 /* The period's end is set here, so that the machine's speed does not matter. */
 GST_START_TEST (test_overrun_queue_opens_for_its_period)
 {
-  g_autoptr (GstCLContext) context = gst_cl_context_new (g_getenv ("GST_CL_DEVICE"), NULL, NULL);
+  g_autoptr (GstCLContext) context = context_new ();
   GstCLQueue *queue = &context->queue;
 
   queue->period_end = G_MAXINT64;
@@ -100,7 +101,7 @@ use_on_device (GstBuffer *buffer, const GstVideoInfo *info)
 /* A first map waits for the uploads before it, and one of those for the application's event. */
 GST_START_TEST (test_a_wait_keeps_nobody_out)
 {
-  g_autoptr (GstCLContext) context = gst_cl_context_new (g_getenv ("GST_CL_DEVICE"), NULL, NULL);
+  g_autoptr (GstCLContext) context = context_new ();
   GstVideoInfo info;
 
   gst_video_info_set_format (&info, GST_VIDEO_FORMAT_RGBA, 16, 16);
