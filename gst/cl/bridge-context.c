@@ -11,6 +11,7 @@ typedef struct {
   const GstCLDevice *sharer;
   gpointer va_display;
   GstCLContext *found;
+  gboolean has_lost_given; /* the application's context would do, but for its lost device */
 } Search;
 
 static gboolean
@@ -29,7 +30,13 @@ consider (Search *search, GstContext *offer)
 {
   g_autoptr (GstCLContext) context = offer ? gst_cl_context_from_gst_context (offer) : NULL;
 
-  if (!context || !is_allowed (search, context) || gst_cl_timeline_is_lost (context->timeline))
+  if (!context || !is_allowed (search, context))
+    return FALSE;
+
+  gboolean is_lost = gst_cl_timeline_is_lost (context->timeline);
+  if (gst_context_is_persistent (offer))
+    search->has_lost_given = is_lost;
+  if (is_lost)
     return FALSE;
   if (!search->sharer || gst_context_is_persistent (offer) ||
       (context->device->id == search->sharer->id &&
@@ -70,6 +77,11 @@ find_context (GstElement *element, Search *search)
         element, gst_message_new_need_context (GST_OBJECT (element), GST_CL_CONTEXT_TYPE));
     consider_own (search, element);
   }
+  if (search->has_lost_given)
+    GST_ELEMENT_WARNING (element, RESOURCE, OPEN_READ_WRITE,
+        ("The application's OpenCL context has lost its device, so it is not used. "
+         "Make a new one and set it on the pipeline."),
+        (NULL));
   return search->found;
 }
 

@@ -1,5 +1,6 @@
 /* What the elements ask of the OpenCL driver, as the rig's layer counts it, and what they do when
  * it says no. */
+#include "context.h"
 #include "rig.h"
 #include "support/support.h"
 
@@ -218,6 +219,30 @@ GST_START_TEST (test_device_is_lost_while_playing)
 }
 GST_END_TEST
 
+GST_START_TEST (test_lost_context_of_the_application_is_reported)
+{
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new ("videotestsrc num-buffers=20 ! " VIDEO " ! cltranspose ! fakesink");
+
+  /* The second round shows that a new context ends the warnings. */
+  for (guint n_lost = 0; n_lost < 2; n_lost++) {
+    g_autoptr (GstCLContext) context = context_new ();
+    g_autoptr (GstContext) given = gst_cl_context_to_gst_context (context);
+
+    gst_element_set_context (pipeline_bin (pipeline), given);
+    rig_lose_device ("clEnqueueNDRangeKernel", 2, CL_OUT_OF_RESOURCES);
+    pipeline_expect_error (pipeline, "CL_OUT_OF_RESOURCES", NULL);
+    rig_clear_faults ();
+    fail_unless_equals_int (pipeline_count_warnings (pipeline, "lost its device"), n_lost);
+
+    pipeline_run (pipeline);
+    fail_unless_equals_int (stats_count (pipeline_get (pipeline, "cltranspose"), "frames"), 20);
+    fail_unless_equals_int (pipeline_count_warnings (pipeline, "lost its device"), n_lost + 1);
+    pipeline_set_state (pipeline, GST_STATE_NULL);
+  }
+}
+GST_END_TEST
+
 static Suite *
 resources_suite (void)
 {
@@ -236,6 +261,7 @@ resources_suite (void)
   tcase_add_test (tcase, test_work_in_flight_is_bounded);
   tcase_add_loop_test (tcase, test_failed_call_is_named, 0, G_N_ELEMENTS (vital_calls));
   tcase_add_test (tcase, test_device_is_lost_while_playing);
+  tcase_add_test (tcase, test_lost_context_of_the_application_is_reported);
   /* Last, since its context stays alive. */
   tcase_add_test (tcase, test_new_sizes_and_values_build_nothing);
   return suite;
