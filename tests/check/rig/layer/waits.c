@@ -16,8 +16,12 @@ static cl_int
 finish (cl_command_queue queue)
 {
   cl_int fault = rig_enter_call ("clFinish");
-  cl_int status = next.clFinish (queue);
 
+  /* A lost device runs nothing, but rusticl 22.3's clFinish would leave flushed work running. */
+  if (rig_device_loss ())
+    next.clEnqueueMarkerWithWaitList (queue, 0, NULL, NULL);
+
+  cl_int status = next.clFinish (queue);
   rig_increment (RIG_CL_FINISHES);
   return fault ? fault : status;
 }
