@@ -129,6 +129,8 @@ adopt (cl_context handle, cl_device_id device, cl_command_queue queue, const gch
       !find_va_display (self, error))
     return NULL;
 
+  self->queue.finish_needs_marker = self->upload_queue.finish_needs_marker =
+      self->download_queue.finish_needs_marker = self->device->is_rusticl;
   if (queue)
     gst_cl_backlog_close (self->backlog);
   self->timeline = gst_cl_timeline_new (&self->queue, self->backlog, !self->device->is_cpu);

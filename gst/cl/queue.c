@@ -57,6 +57,18 @@ gst_cl_queue_mark (GstCLQueue *self, cl_event *event, GError **error)
 }
 
 void
+gst_cl_queue_finish (GstCLQueue *self)
+{
+  cl_event marker = NULL;
+
+  if (self->finish_needs_marker && gst_cl_queue_mark (self, &marker, NULL))
+    clWaitForEvents (1, &marker);
+  else
+    clFinish (self->handle);
+  g_clear_pointer (&marker, clReleaseEvent);
+}
+
+void
 gst_cl_queue_init (GstCLQueue *self)
 {
   g_mutex_init (&self->lock);

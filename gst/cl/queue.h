@@ -16,6 +16,7 @@ G_BEGIN_DECLS
  * core: so only so many wait in each period, and the rest go straight in. */
 typedef struct {
   cl_command_queue handle;
+  gboolean finish_needs_marker; /* rusticl 22.3's clFinish does not wait for flushed work */
   GMutex lock;
   GThread *_Atomic holder;
   _Atomic gint64 period_end;
@@ -43,5 +44,9 @@ gboolean gst_cl_queue_flush (GstCLQueue *queue, GError **error);
 
 /* Gives a flushed event that follows all the work so far. */
 gboolean gst_cl_queue_mark (GstCLQueue *queue, cl_event *event, GError **error);
+
+/* Waits for all the work so far after a failure, when no event may cover it and the caller may go
+ * on to free what it uses. */
+void gst_cl_queue_finish (GstCLQueue *queue);
 
 G_END_DECLS

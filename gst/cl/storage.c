@@ -210,8 +210,7 @@ transfer (GstCLStorage *self, GstCLQueue *queue, guint64 stamp, cl_event *event,
 
   if (ok && gst_cl_queue_flush (queue, error))
     return TRUE;
-  /* No event may cover what has been enqueued, and the host's bytes could be freed under it. */
-  clFinish (queue->handle);
+  gst_cl_queue_finish (queue);
   return FALSE;
 }
 

@@ -142,7 +142,7 @@ gst_cl_timeline_wait (GstCLTimeline *self, guint64 stamp, GError **error)
   if (!hold_fence (self, stamp, &fence, error) ||
       !gst_cl_timeline_wait_event (self, &fence.event, error)) {
     g_atomic_int_set (&self->lost, TRUE);
-    clFinish (self->queue->handle);
+    gst_cl_queue_finish (self->queue);
     return FALSE;
   }
 
@@ -164,8 +164,7 @@ gst_cl_timeline_wait_queue (GstCLTimeline *self, GstCLQueue *queue, GError **err
 
   if (gst_cl_queue_mark (queue, &event, error))
     return gst_cl_timeline_wait_event (self, &event, error);
-  /* The caller may go on to free what the work uses. */
-  clFinish (queue->handle);
+  gst_cl_queue_finish (queue);
   return FALSE;
 }
 

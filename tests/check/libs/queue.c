@@ -129,6 +129,41 @@ GST_START_TEST (test_a_wait_keeps_nobody_out)
 }
 GST_END_TEST
 
+static gpointer
+open_late (gpointer gate)
+{
+  g_usleep (200 * G_TIME_SPAN_MILLISECOND);
+  clSetUserEventStatus (gate, CL_COMPLETE);
+  return NULL;
+}
+
+/* The caller of a wait that fails goes on to free what the work uses. */
+GST_START_TEST (test_failed_wait_outlasts_flushed_work)
+{
+  g_autoptr (GstCLContext) context = context_new ();
+  cl_event gate = clCreateUserEvent (context->handle, NULL), work;
+  cl_int status;
+
+  clEnqueueBarrierWithWaitList (context->queue.handle, 1, &gate, &work);
+  clFlush (context->queue.handle);
+  GThread *thread = g_thread_new ("gate", open_late, gate);
+
+  (__i__ % 2 ? rig_lose_device : rig_fail_call) (
+      "clEnqueueMarkerWithWaitList", 1, CL_OUT_OF_RESOURCES);
+  gboolean ok = __i__ / 2 ? gst_cl_timeline_wait_queue (context->timeline, &context->queue, NULL)
+                          : gst_cl_timeline_finish (context->timeline, NULL);
+  rig_clear_faults ();
+  clGetEventInfo (work, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+
+  g_thread_join (thread);
+  clWaitForEvents (1, &work);
+  clReleaseEvent (work);
+  clReleaseEvent (gate);
+  fail_if (ok);
+  fail_unless_equals_int (status, CL_COMPLETE);
+}
+GST_END_TEST
+
 static Suite *
 queue_suite (void)
 {
@@ -142,6 +177,7 @@ queue_suite (void)
   tcase_add_loop_test (tcase, test_pipelines_do_not_meet, 0, G_N_ELEMENTS (jobs));
   tcase_add_test (tcase, test_overrun_queue_opens_for_its_period);
   tcase_add_test (tcase, test_a_wait_keeps_nobody_out);
+  tcase_add_loop_test (tcase, test_failed_wait_outlasts_flushed_work, 0, 4);
   return suite;
 }
 
