@@ -25,13 +25,15 @@ gst_cl_caps_new (const gchar *formats)
   return gst_caps_from_string (text);
 }
 
-/* NULL if there is any other feature too. */
+/* NULL if there is any other feature too. No feature at all, which gldownload sends when it cannot
+ * export, is system memory. */
 static const gchar *
 memory_of (const GstCapsFeatures *features)
 {
-  if (gst_caps_features_is_any (features) || gst_caps_features_get_size (features) != 1)
+  if (gst_caps_features_is_any (features) || gst_caps_features_get_size (features) > 1)
     return NULL;
-  return g_intern_string (gst_caps_features_get_nth (features, 0));
+  return gst_caps_features_get_size (features) == 0 ? SYSTEM
+                                                    : gst_caps_features_get_nth (features, 0);
 }
 
 GstCaps *
@@ -79,11 +81,12 @@ gst_cl_caps_in_memory (const GstCaps *plain, const gchar *feature)
 GstCaps *
 gst_cl_caps_in_any_memory (const GstCaps *plain)
 {
-  GstCaps *caps = gst_cl_caps_in_memory (plain, GST_CL_CAPS_FEATURE_MEMORY);
+  GstCaps *caps = gst_caps_new_empty ();
 
   for (guint i = 0; gst_cl_interops[i] != &gst_cl_dma_buf_interop; i++)
     gst_caps_append (caps, gst_cl_caps_in_memory (plain, gst_cl_interops[i]->feature));
   gst_caps_append (caps, gst_cl_caps_in_memory (plain, SYSTEM));
+  gst_caps_append (caps, gst_cl_caps_in_memory (plain, GST_CL_CAPS_FEATURE_MEMORY));
   gst_caps_append (caps, gst_cl_caps_in_memory (plain, gst_cl_dma_buf_interop.feature));
   return caps;
 }
@@ -127,6 +130,32 @@ gst_cl_caps_select_memory (const GstCaps *caps, const gchar *memory)
       gst_caps_append (selected, gst_caps_copy_nth (caps, i));
   }
   return selected;
+}
+
+guint
+gst_cl_caps_find_memory (const GstCaps *caps, const gchar *memory)
+{
+  guint i = 0;
+
+  while (i < gst_caps_get_size (caps) &&
+      g_strcmp0 (memory_of (gst_caps_get_features (caps, i)), memory) != 0)
+    i++;
+  return i;
+}
+
+void
+gst_cl_query_put_own_memory_last (GstQuery *query)
+{
+  GstCaps *result;
+
+  gst_query_parse_caps_result (query, &result);
+
+  g_autoptr (GstCaps) caps = gst_caps_copy (result);
+  GstCaps *own = gst_cl_caps_select_memory (caps, GST_CL_CAPS_FEATURE_MEMORY);
+  while (gst_caps_get_size (caps) + gst_caps_get_size (own) > gst_caps_get_size (result))
+    gst_caps_remove_structure (caps, gst_cl_caps_find_memory (caps, GST_CL_CAPS_FEATURE_MEMORY));
+  gst_caps_append (caps, own);
+  gst_query_set_caps_result (query, caps);
 }
 
 void

@@ -27,6 +27,13 @@ const gchar *gst_cl_caps_get_memory (const GstCaps *caps);
 /* The structures of @caps that name @memory and nothing else. ANY names nothing. */
 GstCaps *gst_cl_caps_select_memory (const GstCaps *caps, const gchar *memory);
 
+/* The index of the first such structure, or the size of @caps. */
+guint gst_cl_caps_find_memory (const GstCaps *caps, const gchar *memory);
+
+/* For an answered caps query. A consumer that lists CLMemory before system memory is asking for
+ * it, which our own elements do not. */
+void gst_cl_query_put_own_memory_last (GstQuery *query);
+
 /* Answers a caps query on @sinkpad with what the peer of @srcpad takes, in every kind of memory. */
 gboolean gst_cl_answer_with_peer_caps (GstPad *sinkpad, GstPad *srcpad, GstQuery *query);
 

@@ -80,12 +80,18 @@ fixate_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *incaps
   g_autoptr (GstCaps) input = gst_cl_caps_to_plain (incaps);
   g_autoptr (GstCaps) plain = gst_cl_port_choose_memory (
       BRIDGE (trans)->src, gst_cl_caps_get_memory (incaps), outcaps, &memory);
+  GstVideoInfo in;
 
   gst_caps_unref (outcaps);
-  if (klass->fixate_caps && !gst_caps_is_empty (plain))
+  if (gst_caps_is_empty (plain) || !gst_cl_video_info_from_caps (&in, input))
+    return gst_caps_new_empty ();
+  gst_cl_caps_prefer (plain, &in);
+  if (klass->fixate_caps)
     klass->fixate_caps (GST_CL_FILTER (trans), input, plain);
-  if (!gst_caps_is_empty (plain))
+  if (!gst_caps_is_empty (plain)) {
+    gst_cl_fixate_rest (gst_caps_get_structure (plain, 0), &in);
     plain = gst_caps_fixate (plain);
+  }
   return gst_cl_caps_in_memory (plain, memory);
 }
 
@@ -146,6 +152,8 @@ query (GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
     return FALSE;
   if (GST_QUERY_TYPE (query) == GST_QUERY_LATENCY)
     add_latency (trans, query);
+  else if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
+    gst_cl_query_put_own_memory_last (query);
   return TRUE;
 }
 
@@ -328,7 +336,10 @@ finalize (GObject *object)
 static GstCaps *
 free_size (GstCLFilter *filter, GstPadDirection direction, GstCaps *caps)
 {
-  return gst_cl_caps_without (caps, "width", "height", "pixel-aspect-ratio", NULL);
+  GstCaps *any = gst_cl_caps_without (caps, "width", "height", "pixel-aspect-ratio", NULL);
+
+  /* A source that can make any size should make the output's. */
+  return direction == GST_PAD_SRC ? gst_caps_merge (gst_caps_copy (caps), any) : any;
 }
 
 static void

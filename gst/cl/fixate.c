@@ -30,8 +30,8 @@ fixate_length (GstStructure *out, const gchar *field, gdouble wanted, gint own, 
   return length;
 }
 
-static gdouble
-fixate_ratio (GstStructure *out, gint numerator, gint denominator)
+gdouble
+gst_cl_fixate_ratio (GstStructure *out, gint numerator, gint denominator)
 {
   if (!gst_structure_has_field (out, PAR))
     gst_structure_set (out, PAR, GST_TYPE_FRACTION, numerator, denominator, NULL);
@@ -51,11 +51,12 @@ gst_cl_fixate_size (GstStructure *out, const GstVideoInfo *in)
     gst_structure_get (out, "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height, NULL);
     gst_util_fraction_multiply (
         par_n, par_d, in->width * height, in->height * width, &par_n, &par_d);
-    fixate_ratio (out, par_n, par_d);
+    gst_cl_fixate_ratio (out, par_n, par_d);
     return;
   }
 
-  gdouble shape = (gdouble) width * par_n / height / par_d / fixate_ratio (out, par_n, par_d);
+  gdouble shape =
+      (gdouble) width * par_n / height / par_d / gst_cl_fixate_ratio (out, par_n, par_d);
   g_autoptr (GstStructure) trial = gst_structure_copy (out);
   gint tried_height = fixate_length (trial, "height", height, in->height, format->h_sub[1]);
 
@@ -96,32 +97,81 @@ rate_loss (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
   return loss;
 }
 
-void
-gst_cl_fixate_format (GstCaps *caps, const GstVideoFormatInfo *wanted)
+static const GstVideoFormatInfo *
+find_format (const GstStructure *out, const GstVideoFormatInfo *wanted)
 {
-  const GstVideoFormatInfo *best = wanted;
-  guint least = G_MAXUINT, index = 0;
+  const GValue *formats = gst_structure_get_value (out, "format");
+  gboolean is_list = GST_VALUE_HOLDS_LIST (formats);
+  const GstVideoFormatInfo *best = NULL;
 
-  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
-    const GValue *formats = gst_structure_get_value (gst_caps_get_structure (caps, i), "format");
-    gboolean is_list = GST_VALUE_HOLDS_LIST (formats);
+  for (guint i = 0; i < (is_list ? gst_value_list_get_size (formats) : 1); i++) {
+    const GstVideoFormatInfo *format = gst_video_format_get_info (gst_video_format_from_string (
+        g_value_get_string (is_list ? gst_value_list_get_value (formats, i) : formats)));
 
-    for (guint k = 0; k < (is_list ? gst_value_list_get_size (formats) : 1); k++) {
-      const GstVideoFormatInfo *format = gst_video_format_get_info (gst_video_format_from_string (
-          g_value_get_string (is_list ? gst_value_list_get_value (formats, k) : formats)));
-
-      if (rate_loss (wanted, format) < least) {
-        least = rate_loss (wanted, format);
-        best = format;
-        index = i;
-      }
-    }
+    if (!best || rate_loss (wanted, format) < rate_loss (wanted, best))
+      best = format;
   }
-  for (guint i = gst_caps_get_size (caps); i-- > 0;) {
-    if (i != index)
-      gst_caps_remove_structure (caps, i);
+  return best;
+}
+
+static gboolean
+rules_out (const GstStructure *out, const GstStructure *wanted, const gchar *field)
+{
+  const GValue *allowed = gst_structure_get_value (out, field),
+               *value = gst_structure_get_value (wanted, field);
+
+  return allowed && value && !gst_value_intersect (NULL, allowed, value);
+}
+
+/* The size counts most, then the pixels' shape, then the format, and last the colour. */
+static guint
+rate_change (const GstStructure *out, const GstStructure *wanted, const GstVideoFormatInfo *format)
+{
+  return (rules_out (out, wanted, "width") || rules_out (out, wanted, "height")) << 24 |
+      (rules_out (out, wanted, PAR) + rules_out (out, wanted, "interlace-mode")) << 20 |
+      rate_loss (format, find_format (out, format)) << 2 |
+      rules_out (out, wanted, "colorimetry") << 1 | rules_out (out, wanted, "chroma-site");
+}
+
+void
+gst_cl_caps_prefer (GstCaps *caps, const GstVideoInfo *wanted)
+{
+  g_autoptr (GstCaps) ideal = gst_video_info_to_caps (wanted);
+  guint count = gst_caps_get_size (caps), least = G_MAXUINT, best = 0;
+
+  for (guint i = 0; i < count; i++) {
+    guint change = rate_change (
+        gst_caps_get_structure (caps, i), gst_caps_get_structure (ideal, 0), wanted->finfo);
+
+    if (change < least)
+      least = change, best = i;
   }
-  gst_caps_set_simple (caps, "format", G_TYPE_STRING, best->name, NULL);
+  for (guint i = 0; i < count; i++)
+    gst_caps_append_structure (caps, gst_caps_steal_structure (caps, i == 0 ? best : 0));
+}
+
+GstStructure *
+gst_cl_fixate_format (GstCaps *caps, const GstVideoInfo *wanted)
+{
+  gst_cl_caps_prefer (caps, wanted);
+
+  GstStructure *out = gst_caps_get_structure (caps, 0);
+  gst_structure_set (out, "format", G_TYPE_STRING, find_format (out, wanted->finfo)->name, NULL);
+  return out;
+}
+
+void
+gst_cl_fixate_rest (GstStructure *out, const GstVideoInfo *in)
+{
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (in);
+  const GstStructure *own = gst_caps_get_structure (caps, 0);
+
+  for (gint i = 0; i < gst_structure_n_fields (own); i++) {
+    const gchar *field = gst_structure_nth_field_name (own, i);
+
+    if (gst_structure_has_field (out, field) && !rules_out (out, own, field))
+      gst_structure_set_value (out, field, gst_structure_get_value (own, field));
+  }
 }
 
 void
@@ -165,11 +215,12 @@ gst_cl_fixate_resized (GstStructure *out, const GstVideoInfo *in)
 }
 
 void
-gst_cl_fixate_new (GstStructure *out, gint width, gint height, gint fps_n, gint fps_d)
+gst_cl_fixate_new (GstStructure *out, const GstVideoInfo *wanted)
 {
-  gst_structure_fixate_field_nearest_int (out, "width", width);
-  gst_structure_fixate_field_nearest_int (out, "height", height);
-  gst_structure_fixate_field_nearest_fraction (out, "framerate", fps_n, fps_d);
-  fixate_ratio (out, 1, 1);
-  gst_cl_fixate_string (out, "interlace-mode", "progressive");
+  gst_structure_fixate_field_nearest_int (out, "width", wanted->width);
+  gst_structure_fixate_field_nearest_int (out, "height", wanted->height);
+  gst_structure_fixate_field_nearest_fraction (out, "framerate", wanted->fps_n, wanted->fps_d);
+  gst_cl_fixate_ratio (out, wanted->par_n, wanted->par_d);
+  gst_cl_fixate_string (
+      out, "interlace-mode", gst_video_interlace_mode_to_string (wanted->interlace_mode));
 }

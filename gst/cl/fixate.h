@@ -16,15 +16,26 @@ void gst_cl_fixate_size (GstStructure *out, const GstVideoInfo *in);
  * colorimetry and chroma siting, whose defaults depend on the height. */
 void gst_cl_fixate_resized (GstStructure *out, const GstVideoInfo *in);
 
-/* Leaves in the writable @caps one structure, with the format that loses least of @wanted. */
-void gst_cl_fixate_format (GstCaps *caps, const GstVideoFormatInfo *wanted);
+/* Moves to the front of the writable, plain @caps the structure that can be most like @wanted. A
+ * scaler downstream lists the size that it was asked for first and a range after it, and only the
+ * range leaves the scaling to that element. */
+void gst_cl_caps_prefer (GstCaps *caps, const GstVideoInfo *wanted);
+
+/* The same, and returns that structure, with the format that loses least of @wanted. */
+GstStructure *gst_cl_fixate_format (GstCaps *caps, const GstVideoInfo *wanted);
+
+/* Gives each field of @out that still allows it the value of @in. */
+void gst_cl_fixate_rest (GstStructure *out, const GstVideoInfo *in);
+
+/* Returns the pixel aspect ratio of @out, made as near to this one as it can be. */
+gdouble gst_cl_fixate_ratio (GstStructure *out, gint numerator, gint denominator);
 
 /* Spells out the colorimetry and chroma siting of @in, as far as they apply to the fixed format and
  * size of @out and it leaves room. */
 void gst_cl_fixate_colour (GstStructure *out, const GstVideoInfo *in);
 
-/* For a picture that comes from no one input: this size and rate, square pixels and no fields. */
-void gst_cl_fixate_new (GstStructure *out, gint width, gint height, gint fps_n, gint fps_d);
+/* For a picture that comes from no one input: the size, rate, pixel shape and fields of @wanted. */
+void gst_cl_fixate_new (GstStructure *out, const GstVideoInfo *wanted);
 
 /* Makes @field of @out @text, if that is not NULL and @out leaves room for it. */
 void gst_cl_fixate_string (GstStructure *out, const gchar *field, const gchar *text);

@@ -233,7 +233,7 @@ gst_cl_port_deliver (GstCLPort *self, GstBuffer *buffer, GError **error)
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
   gboolean started;
 
-  if (gst_cl_port_has_cl_caps (self) || (self->consumer.is_ours && !self->bridge->always_downloads))
+  if (self->consumer.is_ours && !self->bridge->always_downloads)
     return gst_cl_bridge_note_path (self->bridge, self, "cl", error);
   return gst_cl_storage_download (gst_cl_memory_get_storage (memory), &started, error) &&
       gst_cl_bridge_note_path (

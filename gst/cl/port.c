@@ -5,6 +5,8 @@
 #include "bridge.h"
 #include "caps.h"
 
+#define SYSTEM GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY
+
 /* With fewer, whoever writes the next frame waits for the upload of the last. */
 #define UPLOAD_BUFFERS 3
 
@@ -94,6 +96,15 @@ gst_cl_port_choose_memory (
   g_autoptr (GstCaps) peer = gst_pad_peer_query_caps (self->pad, NULL);
   GstCaps *plain = find_named (peer, candidates, *memory = GST_CL_CAPS_FEATURE_MEMORY, NULL);
 
+  /* Frames stay on the device under system caps too, and those let any element be put in. */
+  if (plain && gst_cl_caps_find_memory (peer, SYSTEM) < gst_cl_caps_find_memory (peer, *memory)) {
+    GstCaps *system = find_named (peer, candidates, SYSTEM, NULL);
+
+    if (system) {
+      gst_caps_take (&plain, system);
+      *memory = SYSTEM;
+    }
+  }
   if (!plain)
     plain = find_shareable (
         self, gst_cl_interop_for_feature (*memory = input_memory), peer, candidates);
@@ -105,8 +116,7 @@ gst_cl_port_choose_memory (
   if (plain)
     return plain;
 
-  g_autoptr (GstCaps) system =
-      gst_cl_caps_select_memory (candidates, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY);
+  g_autoptr (GstCaps) system = gst_cl_caps_select_memory (candidates, SYSTEM);
   *memory = gst_cl_caps_get_memory (gst_caps_is_empty (system) ? candidates : system);
 
   g_autoptr (GstCaps) possible = gst_cl_caps_select_memory (candidates, *memory);
@@ -156,7 +166,7 @@ static GstCLPoolFlags
 get_output_flags (const GstCLPort *self)
 {
   const GstCLDevice *device = self->bridge->context->device;
-  gboolean stays = self->consumer.is_ours || gst_cl_port_has_cl_caps (self);
+  gboolean stays = self->consumer.is_ours;
   gboolean images = (self->consumer.wants_images || self->bridge->uses_images) && !device->is_cpu &&
       (stays || !device->shares_host_memory);
 
@@ -248,11 +258,30 @@ make_export_pool (GstCLPort *self, GstQuery *query)
   return FALSE;
 }
 
+/* Whether the frames of @query would also be taken under caps that name CLMemory. */
+static gboolean
+peer_takes_cl_memory (GstCLPort *self, GstQuery *query)
+{
+  GstCaps *caps;
+
+  if (self->bridge->always_downloads || !g_str_equal (self->memory, SYSTEM))
+    return gst_cl_port_has_cl_caps (self);
+  gst_query_parse_allocation (query, &caps, NULL);
+
+  g_autoptr (GstCaps) peer = gst_pad_peer_query_caps (self->pad, NULL);
+  g_autoptr (GstCaps) own = gst_cl_caps_in_memory (caps, GST_CL_CAPS_FEATURE_MEMORY);
+  g_autoptr (GstCaps) named = find_named (peer, own, GST_CL_CAPS_FEATURE_MEMORY, NULL);
+  return named != NULL;
+}
+
 gboolean
 gst_cl_port_decide_allocation (GstCLPort *self, GstQuery *query)
 {
+  gboolean takes_cl_memory = peer_takes_cl_memory (self, query);
+
   self->consumer = (GstCLConsumer){
-    .is_ours = gst_query_find_allocation_meta (query, get_marker (FALSE), NULL),
+    .takes_cl_memory = takes_cl_memory,
+    .is_ours = takes_cl_memory || gst_query_find_allocation_meta (query, get_marker (FALSE), NULL),
     .wants_images = gst_query_find_allocation_meta (query, get_marker (TRUE), NULL),
     .takes_video_meta = gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL),
     .takes_crop_meta = gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL),

@@ -11,9 +11,11 @@ G_BEGIN_DECLS
 
 typedef struct _GstCLBridge GstCLBridge;
 
-/* What downstream has said in the allocation query. */
+/* What downstream has said in its caps and in the allocation query. */
 typedef struct {
-  gboolean is_ours, wants_images, takes_video_meta, takes_crop_meta;
+  gboolean takes_cl_memory; /* whatever the negotiated caps say */
+  gboolean is_ours; /* it will not map the frames, as far as we can tell */
+  gboolean wants_images, takes_video_meta, takes_crop_meta;
 } GstCLConsumer;
 
 /* Used by the streaming thread only. */

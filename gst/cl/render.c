@@ -45,9 +45,9 @@ pass (GstCLBridge *bridge, GstBuffer *input, GError **error)
 {
   GstCLPort *sink = bridge->sink, *src = bridge->src;
   gboolean is_ours = gst_cl_buffer_peek_memory (input, bridge->context) != NULL;
-  gboolean needs_upload = gst_cl_port_has_cl_caps (src);
 
-  if (!needs_upload && (is_ours || sink->memory == src->memory) &&
+  /* One upload here serves every branch that follows. */
+  if (!src->consumer.takes_cl_memory && (is_ours || sink->memory == src->memory) &&
       gst_cl_port_can_push (src, input)) {
     const gchar *path = src->export ? src->export->path : "none";
 

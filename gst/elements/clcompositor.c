@@ -51,48 +51,76 @@ update_caps (GstVideoAggregator *aggregator, GstCaps *caps)
   return gst_caps_ref (caps);
 }
 
-/* The format and colour of the lowest input, the rate of the fastest, and room for all. */
+/* Gives @wanted room for all pictures, if there are any. */
+static void
+find_size (GstCLCompositor *self, GPtrArray *pads, gdouble par, GstVideoInfo *wanted)
+{
+  gint64 width = 0, height = 0;
+
+  for (guint i = 0; i < pads->len; i++) {
+    GstVideoRectangle box;
+
+    if (!gst_pad_has_current_caps (pads->pdata[i]))
+      continue;
+    gst_cl_compositor_pad_get_layer (pads->pdata[i], par, self->current.zero_is_unscaled, &box);
+    width = MAX (width, (gint64) box.x + box.w);
+    height = MAX (height, (gint64) box.y + box.h);
+  }
+  wanted->width = width > 0 ? MIN (width, GST_CL_MAX_SIZE) : wanted->width;
+  wanted->height = height > 0 ? MIN (height, GST_CL_MAX_SIZE) : wanted->height;
+}
+
+/* The lowest input, at the rate of the fastest. Returns its kind of memory, or NULL. */
+static const gchar *
+describe_inputs (GPtrArray *pads, GstVideoInfo *info)
+{
+  const gchar *memory = NULL;
+  gint fps_n = 0, fps_d = 1;
+
+  gst_video_info_set_format (info, GST_VIDEO_FORMAT_NV12, 320, 240);
+  for (guint i = pads->len; i-- > 0;) {
+    g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pads->pdata[i]);
+
+    if (!caps || !gst_cl_video_info_from_caps (info, caps))
+      continue;
+    memory = gst_cl_caps_get_memory (caps);
+    if (gst_util_fraction_compare (info->fps_n, info->fps_d, fps_n, fps_d) > 0)
+      fps_n = info->fps_n, fps_d = info->fps_d;
+  }
+  info->fps_n = fps_n ? fps_n : 25;
+  info->fps_d = fps_d;
+  return memory;
+}
+
+/* The format, colour and fields of the lowest input, square pixels, and room for all. */
 static GstCaps *
 fixate_src_caps (GstAggregator *aggregator, GstCaps *candidates)
 {
   GstCLCompositor *self = GST_CL_COMPOSITOR (aggregator);
   g_autoptr (GPtrArray) pads = list_pads (self);
-  gint64 width = 0, height = 0;
-  gint fps_n = 0, fps_d = 1;
-  const gchar *memory = NULL;
   GstVideoInfo lowest;
-
-  SNAPSHOT (self);
-  gst_video_info_set_format (&lowest, GST_VIDEO_FORMAT_NV12, 320, 240);
-  for (guint i = pads->len; i-- > 0;) {
-    g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pads->pdata[i]);
-    GstVideoRectangle box;
-
-    if (!caps || !gst_cl_video_info_from_caps (&lowest, caps))
-      continue;
-    memory = gst_cl_caps_get_memory (caps);
-    gst_cl_compositor_pad_get_layer (pads->pdata[i], 1, self->current.zero_is_unscaled, &box);
-    width = MAX (width, (gint64) box.x + box.w);
-    height = MAX (height, (gint64) box.y + box.h);
-    if (gst_util_fraction_compare (lowest.fps_n, lowest.fps_d, fps_n, fps_d) > 0)
-      fps_n = lowest.fps_n, fps_d = lowest.fps_d;
-  }
-
+  const gchar *memory = describe_inputs (pads, &lowest);
   g_autoptr (GstCaps) plain =
       gst_cl_port_choose_memory (self->bridge->src, memory, candidates, &memory);
-  gboolean needs_alpha = self->current.background == GST_CL_BACKGROUND_TRANSPARENT &&
-      !GST_VIDEO_INFO_HAS_ALPHA (&lowest);
+  GstVideoInfo wanted = lowest;
 
   gst_caps_unref (candidates);
-  gst_cl_fixate_format (plain,
-      !needs_alpha
-          ? lowest.finfo
-          : gst_video_format_get_info (
-                GST_VIDEO_INFO_IS_RGB (&lowest) ? GST_VIDEO_FORMAT_BGRA : GST_VIDEO_FORMAT_AYUV));
-  gst_cl_fixate_new (gst_caps_get_structure (plain, 0),
-      width > 0 ? MIN (width, GST_CL_MAX_SIZE) : lowest.width,
-      height > 0 ? MIN (height, GST_CL_MAX_SIZE) : lowest.height, fps_n ? fps_n : 25, fps_d);
-  gst_cl_fixate_colour (gst_caps_get_structure (plain, 0), &lowest);
+  SNAPSHOT (self);
+  if (self->current.background == GST_CL_BACKGROUND_TRANSPARENT &&
+      !GST_VIDEO_INFO_HAS_ALPHA (&lowest))
+    wanted.finfo = gst_video_format_get_info (
+        GST_VIDEO_INFO_IS_RGB (&lowest) ? GST_VIDEO_FORMAT_BGRA : GST_VIDEO_FORMAT_AYUV);
+  wanted.par_n = wanted.par_d = 1;
+  find_size (self, pads, 1, &wanted);
+
+  GstStructure *out = gst_cl_fixate_format (plain, &wanted);
+  find_size (self, pads, gst_cl_fixate_ratio (out, 1, 1), &wanted);
+  gst_cl_fixate_new (out, &wanted);
+  gst_cl_fixate_colour (out, &lowest);
+  if (GST_VIDEO_INFO_FIELD_ORDER (&lowest) != GST_VIDEO_FIELD_ORDER_UNKNOWN &&
+      g_strcmp0 (gst_structure_get_string (out, "interlace-mode"), "interleaved") == 0)
+    gst_cl_fixate_string (
+        out, "field-order", gst_video_field_order_to_string (GST_VIDEO_INFO_FIELD_ORDER (&lowest)));
   plain = gst_caps_fixate (plain);
   return gst_cl_caps_in_memory (plain, memory);
 }

@@ -98,9 +98,8 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
   GstVideoInfo wanted = turn_info (self->turn, &in);
   if (GET_CLASS (self)->choose_output)
     GET_CLASS (self)->choose_output (self, incaps, &wanted);
-  gst_cl_fixate_format (outcaps, wanted.finfo);
 
-  GstStructure *out = gst_caps_get_structure (outcaps, 0);
+  GstStructure *out = gst_cl_fixate_format (outcaps, &wanted);
   gst_cl_fixate_size (out, &wanted);
   gst_cl_fixate_colour (out, &wanted);
   keep_hdr_fields (out, incaps, &in);

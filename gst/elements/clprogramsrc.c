@@ -29,10 +29,17 @@ fixate (GstBaseSrc *source, GstCaps *candidates)
   const gchar *memory;
   g_autoptr (GstCaps) plain =
       gst_cl_port_choose_memory (BRIDGE (source)->src, NULL, candidates, &memory);
+  GstStructure *first = gst_caps_get_structure (plain, 0);
+  GstVideoInfo wanted;
 
+  /* With no input to keep, the size that downstream wishes for is the best. */
   gst_caps_unref (candidates);
-  gst_cl_fixate_format (plain, gst_video_format_get_info (GST_VIDEO_FORMAT_RGBA));
-  gst_cl_fixate_new (gst_caps_get_structure (plain, 0), 320, 240, 30, 1);
+  gst_video_info_set_format (&wanted, GST_VIDEO_FORMAT_RGBA, 320, 240);
+  wanted.fps_n = 30;
+  gst_cl_fixate_new (first, &wanted);
+  gst_structure_get (
+      first, "width", G_TYPE_INT, &wanted.width, "height", G_TYPE_INT, &wanted.height, NULL);
+  gst_cl_fixate_new (gst_cl_fixate_format (plain, &wanted), &wanted);
   plain = gst_caps_fixate (plain);
   return gst_cl_caps_in_memory (plain, memory);
 }

@@ -37,13 +37,16 @@ static void
 fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
 {
   GstCLRemap *self = GST_CL_REMAP (filter);
-  GstStructure *out = gst_caps_get_structure (outcaps, 0);
   GstVideoInfo in;
 
   if (!gst_cl_video_info_from_caps (&in, incaps))
     return;
-  gst_structure_fixate_field_nearest_int (out, "width", self->width ? self->width : in.width);
-  gst_structure_fixate_field_nearest_int (out, "height", self->height ? self->height : in.height);
+  if (self->width > 0)
+    in.width = self->width, in.height = self->height;
+
+  GstStructure *out = gst_cl_fixate_format (outcaps, &in);
+  gst_structure_fixate_field_nearest_int (out, "width", in.width);
+  gst_structure_fixate_field_nearest_int (out, "height", in.height);
   gst_cl_fixate_colour (out, &in);
 }
 
