@@ -91,6 +91,7 @@ gst_cl_bridge_new (GstElement *element, GstPad *sinkpad, GstPad *srcpad)
   self->sink = sinkpad ? gst_cl_port_new (self, sinkpad) : NULL;
   self->src = gst_cl_port_new (self, srcpad);
   g_mutex_init (&self->lock);
+  gst_cl_scene_init (&self->scene);
   reset_stats (self);
   return self;
 }
@@ -103,6 +104,7 @@ gst_cl_bridge_free (GstCLBridge *self)
   gst_cl_port_free (self->src);
   g_free (self->device);
   g_free (self->device_name);
+  gst_cl_scene_finalize (&self->scene);
   g_mutex_clear (&self->lock);
   g_free (self);
 }
@@ -113,6 +115,7 @@ gst_cl_bridge_stop (GstCLBridge *self)
   if (self->context)
     gst_cl_timeline_finish (self->context->timeline, NULL);
   gst_cl_throttle_clear (&self->throttle);
+  gst_cl_scene_reset (&self->scene);
   if (self->sink)
     gst_cl_port_reset (self->sink);
   gst_cl_port_reset (self->src);
@@ -154,20 +157,18 @@ gst_cl_bridge_start (GstCLBridge *self)
   return devices != NULL;
 }
 
-void
-gst_cl_bridge_set_mapping (GstCLBridge *self, const GstCLMapping *mapping)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  self->mapping = *mapping;
-}
-
 GstEvent *
 gst_cl_bridge_map_event (GstCLBridge *self, GstEvent *event)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  gboolean was_handled;
 
-  return gst_cl_mapping_map_event (&self->mapping, &self->sink->info, &self->src->info, event);
+  if (!gst_cl_scene_send_event (&self->scene, event, &was_handled))
+    return event;
+
+  g_mutex_lock (&self->lock);
+  GstVideoInfo in = self->sink->info, out = self->src->info;
+  g_mutex_unlock (&self->lock);
+  return gst_cl_scene_map_event (&self->scene, &in, &out, event);
 }
 
 gboolean

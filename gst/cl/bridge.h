@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "mapping.h"
 #include "port.h"
+#include "scene.h"
 
 G_BEGIN_DECLS
 
@@ -26,11 +26,11 @@ struct _GstCLBridge {
   /* Output is downloaded even for a consumer of ours. */
   gboolean always_downloads;
 
-  /* Guards the rest. The streaming thread alone writes `context` and `mapping`, and reads them
-   * without it. */
+  GstCLScene scene;
+
+  /* Guards the rest. The streaming thread alone writes `context`, and reads it without. */
   GMutex lock;
   GstCLContext *context;
-  GstCLMapping mapping;
   gchar *device, *device_name;
   GstCLZeroCopy zero_copy;
   guint64 frames, copies, late;
@@ -74,9 +74,8 @@ void gst_cl_bridge_require_link (GstCLBridge *bridge, GstPad *pad, GstPad *other
 /* TRUE if @query asks for our kind of context and has been given one. */
 gboolean gst_cl_bridge_answer_context_query (GstCLBridge *bridge, GstQuery *query);
 
-void gst_cl_bridge_set_mapping (GstCLBridge *bridge, const GstCLMapping *mapping);
-
-/* Takes an upstream @event, and returns it with any pointer position mapped back. */
+/* Takes an upstream @event, gives it to the other inputs that it points at, and returns it as the
+ * main input should get it. */
 GstEvent *gst_cl_bridge_map_event (GstCLBridge *bridge, GstEvent *event);
 
 /* Records the way that a frame of @port took. Fails for "copy" if `zero-copy` forbids it. */

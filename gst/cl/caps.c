@@ -46,9 +46,9 @@ gst_cl_caps_to_plain (const GstCaps *caps)
   for (guint i = 0; i < gst_caps_get_size (caps); i++) {
     g_autoptr (GstCapsFeatures) features = gst_caps_features_copy (gst_caps_get_features (caps, i));
 
-    /* Only the template of the element that draws it lets this in. */
-    if (gst_caps_features_get_size (features) > 1)
-      gst_caps_features_remove (features, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+    /* Only the template of an element that takes such a feature lets it in. */
+    gst_caps_features_remove (features, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+    gst_caps_features_remove (features, GST_CAPS_FEATURE_FORMAT_INTERLACED);
 
     const gchar *memory = memory_of (features);
     g_autoptr (GstStructure) structure = gst_structure_copy (gst_caps_get_structure (caps, i));
@@ -89,6 +89,27 @@ gst_cl_caps_in_any_memory (const GstCaps *plain)
   gst_caps_append (caps, gst_cl_caps_in_memory (plain, GST_CL_CAPS_FEATURE_MEMORY));
   gst_caps_append (caps, gst_cl_caps_in_memory (plain, gst_cl_dma_buf_interop.feature));
   return caps;
+}
+
+GstCaps *
+gst_cl_caps_add_feature (GstCaps *caps, const gchar *feature)
+{
+  gboolean is_fields = g_str_equal (feature, GST_CAPS_FEATURE_FORMAT_INTERLACED);
+  GstCaps *with = gst_caps_new_empty ();
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    GstStructure *structure = gst_structure_copy (gst_caps_get_structure (caps, i));
+    GstCapsFeatures *features = gst_caps_features_copy (gst_caps_get_features (caps, i));
+
+    /* Lone fields in system memory name no memory. */
+    if (is_fields) {
+      gst_caps_features_remove (features, SYSTEM);
+      gst_structure_set (structure, "interlace-mode", G_TYPE_STRING, "alternate", NULL);
+    }
+    gst_caps_features_add (features, feature);
+    with = gst_caps_merge_structure_full (with, structure, features);
+  }
+  return is_fields ? gst_caps_merge (caps, with) : gst_caps_merge (with, caps);
 }
 
 GstCaps *
@@ -143,6 +164,17 @@ gst_cl_caps_find_memory (const GstCaps *caps, const gchar *memory)
   return i;
 }
 
+static GstCaps *
+put_last (GstCaps *caps, const gchar *memory)
+{
+  GstCaps *moved = gst_cl_caps_select_memory (caps, memory);
+
+  for (guint i = 0; i < gst_caps_get_size (moved); i++)
+    gst_caps_remove_structure (caps, gst_cl_caps_find_memory (caps, memory));
+  gst_caps_append (caps, moved);
+  return caps;
+}
+
 void
 gst_cl_query_put_own_memory_last (GstQuery *query)
 {
@@ -150,12 +182,8 @@ gst_cl_query_put_own_memory_last (GstQuery *query)
 
   gst_query_parse_caps_result (query, &result);
 
-  g_autoptr (GstCaps) caps = gst_caps_copy (result);
-  GstCaps *own = gst_cl_caps_select_memory (caps, GST_CL_CAPS_FEATURE_MEMORY);
-  while (gst_caps_get_size (caps) + gst_caps_get_size (own) > gst_caps_get_size (result))
-    gst_caps_remove_structure (caps, gst_cl_caps_find_memory (caps, GST_CL_CAPS_FEATURE_MEMORY));
-  gst_caps_append (caps, own);
-  gst_query_set_caps_result (query, caps);
+  g_autoptr (GstCaps) caps = put_last (gst_caps_copy (result), GST_CL_CAPS_FEATURE_MEMORY);
+  gst_query_set_caps_result (query, put_last (caps, gst_cl_dma_buf_interop.feature));
 }
 
 void

@@ -18,6 +18,10 @@ GstCaps *gst_cl_caps_to_plain (const GstCaps *caps);
 GstCaps *gst_cl_caps_in_any_memory (const GstCaps *plain);
 GstCaps *gst_cl_caps_in_memory (const GstCaps *plain, const gchar *feature);
 
+/* Takes @caps, and returns them with and without @feature. A meta's feature comes first, and that
+ * of alternate fields last. */
+GstCaps *gst_cl_caps_add_feature (GstCaps *caps, const gchar *feature);
+
 /* Plain @caps with the named fields left free. */
 GstCaps *gst_cl_caps_without (const GstCaps *caps, const gchar *field, ...) G_GNUC_NULL_TERMINATED;
 

@@ -387,7 +387,8 @@ void gst_cl_filter_class_set_formats (GstCLFilterClass *klass, const gchar *form
  * @n_past: the earlier frames to keep for gst_cl_filter_peek_frame()
  * @n_future: the later frames to wait for, which are reported as latency
  *
- * Frames that wait are given back before EOS, a gap, a segment or new caps. Any thread may call it.
+ * Frames that wait are given back before EOS, a gap, a segment, new caps or a new stream. Other
+ * serialized events wait with them. Any thread may call it.
  */
 void gst_cl_filter_set_window (GstCLFilter *filter, guint n_past, guint n_future);
 

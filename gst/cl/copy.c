@@ -102,14 +102,14 @@ copy_band (gpointer data)
   /* Of planes over the same bytes, the last has the longest rows. */
   for (guint p = layout.interleaved ? layout.n_planes - 1 : 0; p < layout.n_planes; p++) {
     guint source = layout.source[p];
-    gsize height = gst_cl_layout_height (&layout, p, to->height);
-    gsize first = height * band->index / band->count,
-          end = height * (band->index + 1) / band->count;
+    gssize height = gst_cl_layout_height (&layout, p, to->height);
+    gssize first = height * band->index / band->count,
+           end = height * (band->index + 1) / band->count;
     gint row = gst_cl_layout_width (&layout, p, to->width) * gst_cl_layout_texel_size (&layout, p);
     /* One long memcpy is faster than many, since it bypasses the cache. */
-    gsize step = to->stride[source] == row && from->stride[source] == row ? end - first : 1;
+    gssize step = to->stride[source] == row && from->stride[source] == row ? end - first : 1;
 
-    for (gsize y = first; y < end; y += step)
+    for (gssize y = first; y < end; y += step)
       memcpy ((guint8 *) band->to->data[source] + y * to->stride[source],
           (const guint8 *) band->from->data[source] + y * from->stride[source], step * row);
   }

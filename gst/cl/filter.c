@@ -15,8 +15,9 @@ typedef struct {
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GstCLFilter, gst_cl_filter, GST_TYPE_BASE_TRANSFORM)
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_cl_filter_parent_class)
 
-GstCLBridge *
-gst_cl_filter_get_bridge (GstCLFilter *self)
+static G_DEFINE_QUARK (gst_cl_sink_feature, sink_feature)
+
+    GstCLBridge *gst_cl_filter_get_bridge (GstCLFilter *self)
 {
   return ((GstCLFilterPrivate *) gst_cl_filter_get_instance_private (self))->bridge;
 }
@@ -44,6 +45,12 @@ gst_cl_filter_peek_frame (GstCLFilter *self, gint distance)
 }
 
 void
+gst_cl_filter_set_mapping (GstCLFilter *self, const GstCLMapping *mapping)
+{
+  gst_cl_scene_set_mapping (&BRIDGE (self)->scene, mapping);
+}
+
+void
 gst_cl_filter_repeat_frame (GstCLFilter *self)
 {
   WINDOW (self)->repeats = TRUE;
@@ -64,6 +71,11 @@ transform_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *cap
       ? klass->transform_caps (GST_CL_FILTER (trans), direction, plain)
       : gst_caps_ref (plain);
   g_autoptr (GstCaps) all = gst_cl_caps_in_any_memory (other);
+  const gchar *feature = g_type_get_qdata (G_OBJECT_TYPE (trans), sink_feature_quark ());
+
+  if (feature && direction == GST_PAD_SRC)
+    all = gst_cl_caps_add_feature (all, feature);
+
   g_autoptr (GstCaps) template =
       gst_pad_get_pad_template_caps (direction == GST_PAD_SINK ? trans->srcpad : trans->sinkpad);
   g_autoptr (GstCaps) result = gst_caps_intersect_full (all, template, GST_CAPS_INTERSECT_FIRST);
@@ -199,6 +211,37 @@ add_to_window (GstCLFilter *self, GstBuffer *input, GError **error)
   return !klass->receive || klass->receive (self, frame, previous, error);
 }
 
+static void
+send_held_events (GstBaseTransform *trans)
+{
+  for (GstEvent *event; (event = gst_cl_window_pop_event (WINDOW (trans)));)
+    PARENT_CLASS->sink_event (trans, event);
+}
+
+/* Sticky events outlast a flush, as they would have downstream. */
+static void
+flush_window (GstBaseTransform *trans)
+{
+  gst_cl_window_clear (WINDOW (trans));
+  for (GstEvent *event; (event = gst_cl_window_pop_event (WINDOW (trans)));) {
+    if (GST_EVENT_IS_STICKY (event))
+      gst_pad_store_sticky_event (trans->srcpad, event);
+    gst_event_unref (event);
+  }
+}
+
+static GstFlowReturn
+submit_input_buffer (GstBaseTransform *trans, gboolean is_discont, GstBuffer *input)
+{
+  if (!gst_cl_buffer_is_gap (input))
+    return PARENT_CLASS->submit_input_buffer (trans, is_discont, input);
+  if (GST_BUFFER_PTS_IS_VALID (input))
+    GST_BASE_TRANSFORM_GET_CLASS (trans)->sink_event (
+        trans, gst_event_new_gap (GST_BUFFER_PTS (input), GST_BUFFER_DURATION (input)));
+  gst_buffer_unref (input);
+  return GST_FLOW_OK;
+}
+
 static GstFlowReturn
 generate_from_window (GstCLFilter *self, GstBuffer *input, GstBuffer **output)
 {
@@ -233,6 +276,7 @@ generate_output (GstBaseTransform *trans, GstBuffer **output)
   GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (trans);
   GstBuffer *input = g_steal_pointer (&trans->queued_buf);
 
+  send_held_events (trans);
   if (gst_cl_window_is_in_use (WINDOW (self)))
     return generate_from_window (self, input, output);
   if (!input)
@@ -256,6 +300,7 @@ drain_window (GstBaseTransform *trans)
       flow = gst_pad_push (trans->srcpad, output);
   }
   gst_cl_window_clear (window);
+  send_held_events (trans);
 }
 
 /* Never called. The parent class takes an element without it for one that passes everything
@@ -271,9 +316,14 @@ static gboolean
 sink_event (GstBaseTransform *trans, GstEvent *event)
 {
   switch (GST_EVENT_TYPE (event)) {
-    case GST_EVENT_FLUSH_STOP:
-      gst_cl_window_clear (WINDOW (trans));
-      break;
+    case GST_EVENT_FLUSH_STOP: {
+      gboolean ok = PARENT_CLASS->sink_event (trans, event);
+
+      flush_window (trans);
+      return ok;
+    }
+    case GST_EVENT_STREAM_START:
+    case GST_EVENT_STREAM_GROUP_DONE:
     case GST_EVENT_CAPS:
     case GST_EVENT_SEGMENT:
     case GST_EVENT_SEGMENT_DONE:
@@ -285,7 +335,8 @@ sink_event (GstBaseTransform *trans, GstEvent *event)
       gst_cl_bridge_drain (BRIDGE (trans));
       break;
     default:
-      break;
+      if (GST_EVENT_IS_SERIALIZED (event) && gst_cl_window_hold_event (WINDOW (trans), event))
+        return TRUE;
   }
   return PARENT_CLASS->sink_event (trans, event);
 }
@@ -309,7 +360,7 @@ stop (GstBaseTransform *trans)
 
   if (klass->stop)
     klass->stop (GST_CL_FILTER (trans));
-  gst_cl_window_clear (WINDOW (trans));
+  flush_window (trans);
   gst_cl_bridge_stop (BRIDGE (trans));
   return TRUE;
 }
@@ -359,6 +410,20 @@ gst_cl_filter_class_allow_resizing (GstCLFilterClass *klass)
 }
 
 void
+gst_cl_filter_class_take_feature (GstCLFilterClass *klass, const gchar *feature)
+{
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  g_autoptr (GstCaps) caps = gst_cl_caps_add_feature (
+      gst_pad_template_get_caps (gst_element_class_get_pad_template (element_class, "sink")),
+      feature);
+
+  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  g_type_set_qdata (G_TYPE_FROM_CLASS (klass), sink_feature_quark (), (gpointer) feature);
+}
+
+void
 gst_cl_filter_class_set_formats (GstCLFilterClass *klass, const gchar *formats)
 {
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
@@ -389,6 +454,7 @@ gst_cl_filter_class_init (GstCLFilterClass *klass)
   transform_class->propose_allocation = propose_allocation;
   transform_class->query = query;
   transform_class->before_transform = before_transform;
+  transform_class->submit_input_buffer = submit_input_buffer;
   transform_class->generate_output = generate_output;
   transform_class->transform = transform;
   transform_class->sink_event = sink_event;

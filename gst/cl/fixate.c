@@ -224,3 +224,19 @@ gst_cl_fixate_new (GstStructure *out, const GstVideoInfo *wanted)
   gst_cl_fixate_string (
       out, "interlace-mode", gst_video_interlace_mode_to_string (wanted->interlace_mode));
 }
+
+void
+gst_cl_fixate_light (GstStructure *out, const GstCaps *incaps, const GstVideoInfo *in)
+{
+  const GstStructure *own = gst_caps_get_structure (incaps, 0);
+  const gchar *name = gst_structure_get_string (out, "colorimetry");
+  GstVideoColorimetry colorimetry;
+
+  if (name && gst_video_colorimetry_from_string (&colorimetry, name) &&
+      gst_video_transfer_function_is_equivalent (
+          colorimetry.transfer, 10, in->colorimetry.transfer, 10)) {
+    gst_cl_fixate_string (out, GST_CL_MASTERING, gst_structure_get_string (own, GST_CL_MASTERING));
+    gst_cl_fixate_string (
+        out, GST_CL_LIGHT_LEVEL, gst_structure_get_string (own, GST_CL_LIGHT_LEVEL));
+  }
+}

@@ -34,6 +34,11 @@ gdouble gst_cl_fixate_ratio (GstStructure *out, gint numerator, gint denominator
  * size of @out and it leaves room. */
 void gst_cl_fixate_colour (GstStructure *out, const GstVideoInfo *in);
 
+/* Keeps these fields of @incaps, which @in describes, if the transfer function stays. */
+#define GST_CL_MASTERING "mastering-display-info"
+#define GST_CL_LIGHT_LEVEL "content-light-level"
+void gst_cl_fixate_light (GstStructure *out, const GstCaps *incaps, const GstVideoInfo *in);
+
 /* For a picture that comes from no one input: the size, rate, pixel shape and fields of @wanted. */
 void gst_cl_fixate_new (GstStructure *out, const GstVideoInfo *wanted);
 

@@ -10,8 +10,10 @@
 GstCLFrame *
 gst_cl_frame_new (GstCLContext *context, const GstVideoInfo *info, GstBuffer *buffer)
 {
+  static gint n_frames;
   GstCLFrame *frame = g_new0 (GstCLFrame, 1);
 
+  frame->serial = g_atomic_int_add (&n_frames, 1);
   frame->context = gst_object_ref (context);
   frame->info = *info;
   frame->buffer = buffer ? gst_buffer_ref (buffer) : NULL;
@@ -58,7 +60,8 @@ gst_cl_frame_can_use (GstMemory *memory, const GstCLPlacement *placement)
   gsize bits = memory->offset;
   for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (stored); p++)
     bits |= stored->offset[p] | stored->stride[p];
-  return bits % gst_cl_layout_of (stored->finfo).word_size == 0;
+  return bits % gst_cl_layout_of (stored->finfo).word_size == 0 &&
+      !gst_cl_placement_is_bottom_up (placement);
 }
 
 gboolean

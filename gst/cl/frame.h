@@ -13,6 +13,8 @@ struct _GstCLFrame {
   GstCLContext *context;
   GstVideoInfo info; /* the visible size and the colour; its strides mean nothing */
   GstBuffer *buffer; /* for timestamps, flags and metas; NULL in a scratch frame */
+  gdouble peak; /* as gst_cl_find_peak () gives it */
+  guint serial; /* tells it from an earlier frame at the same address */
 
   GstCLLayout layout;
   gboolean images;

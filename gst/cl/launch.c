@@ -254,7 +254,7 @@ gst_cl_launch_run_block_columns (
   gint height = gst_cl_layout_block_height (&frame->layout) * n_rows;
 
   return gst_cl_launch_run (self, (frame->info.width + width - 1) / width,
-      (frame->info.height + height - 1) / height, error);
+      (GST_ROUND_UP_4 (frame->info.height) + height - 1) / height, error);
 }
 
 gboolean

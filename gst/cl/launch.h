@@ -16,7 +16,7 @@ G_BEGIN_DECLS
 gboolean gst_cl_launch_run_tiles (
     GstCLLaunch *launch, const GstCLFrame *frame, guint width, guint height, GError **error);
 
-/* For GST_CL_BEGIN_BLOCKS: a work item for each @n_rows blocks that lie one below the other. */
+/* A work item for each @n_rows blocks that lie one below the other, in whole fours of rows. */
 gboolean gst_cl_launch_run_block_columns (
     GstCLLaunch *launch, const GstCLFrame *frame, guint n_rows, GError **error);
 

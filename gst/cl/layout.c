@@ -152,3 +152,39 @@ gst_cl_is_interlaced (const GstVideoInfo *info, GstBuffer *buffer)
       (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED && buffer &&
           GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
 }
+
+GstVideoFieldOrder
+gst_cl_find_field_order (const GstVideoInfo *info, GstBuffer *buffer)
+{
+  GstVideoFieldOrder order = GST_VIDEO_INFO_FIELD_ORDER (info);
+
+  if (!gst_cl_is_interlaced (info, buffer))
+    return GST_VIDEO_FIELD_ORDER_UNKNOWN;
+  if (order != GST_VIDEO_FIELD_ORDER_UNKNOWN &&
+      info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED)
+    return order;
+  return buffer && GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_TFF)
+      ? GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST
+      : GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST;
+}
+
+static gboolean
+is_credible (gdouble peak)
+{
+  return peak >= 100 && peak <= GST_CL_GREATEST_PEAK;
+}
+
+gdouble
+gst_cl_find_peak (const GstCaps *caps)
+{
+  GstVideoMasteringDisplayInfo display;
+  GstVideoContentLightLevel level;
+
+  if (gst_video_content_light_level_from_caps (&level, caps) &&
+      is_credible (level.max_content_light_level))
+    return level.max_content_light_level;
+  if (gst_video_mastering_display_info_from_caps (&display, caps) &&
+      is_credible (display.max_display_mastering_luminance / 1e4))
+    return display.max_display_mastering_luminance / 1e4;
+  return 0;
+}

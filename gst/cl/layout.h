@@ -65,4 +65,11 @@ gboolean gst_cl_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps);
 /* Whether @buffer, which may be NULL, holds two fields. */
 gboolean gst_cl_is_interlaced (const GstVideoInfo *info, GstBuffer *buffer);
 
+/* Which of them is the earlier, or UNKNOWN if it has none. */
+GstVideoFieldOrder gst_cl_find_field_order (const GstVideoInfo *info, GstBuffer *buffer);
+
+/* The brightest light that @caps name, in nits, or 0 if a stream cannot truly have that. */
+#define GST_CL_GREATEST_PEAK 10000
+gdouble gst_cl_find_peak (const GstCaps *caps);
+
 G_END_DECLS

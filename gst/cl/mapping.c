@@ -1,4 +1,4 @@
-/* Where an input lands in the output, and what that does to metas and events.
+/* Where an element puts its input's pixels.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -6,44 +6,160 @@
 
 #include <math.h>
 
-/* From the turned input to the output. */
-typedef struct {
-  gdouble x, y, scale_x, scale_y;
-} Zoom;
+/* Far outside any frame, and small enough for sums. */
+#define FAR (1 << 29)
 
-static Zoom
-get_zoom (const GstCLMapping *mapping, const GstVideoInfo *in, const GstVideoInfo *out)
+static void
+apply (GstCLAffine a, gdouble *x, gdouble *y)
+{
+  gdouble u = *x, v = *y;
+
+  *x = a.m[0][0] * u + a.m[0][1] * v + a.m[0][2];
+  *y = a.m[1][0] * u + a.m[1][1] * v + a.m[1][2];
+}
+
+static gdouble
+determinant (GstCLAffine a)
+{
+  return a.m[0][0] * a.m[1][1] - a.m[0][1] * a.m[1][0];
+}
+
+static GstCLAffine
+invert (GstCLAffine a)
+{
+  gdouble d = determinant (a), x = -a.m[0][2], y = -a.m[1][2];
+  GstCLAffine inverse = { { { a.m[1][1] / d, -a.m[0][1] / d },
+      { -a.m[1][0] / d, a.m[0][0] / d } } };
+
+  apply (inverse, &x, &y);
+  inverse.m[0][2] = x;
+  inverse.m[1][2] = y;
+  return inverse;
+}
+
+GstCLAffine
+gst_cl_mapping_get_matrix (
+    const GstCLMapping *mapping, const GstVideoInfo *in, const GstVideoInfo *out)
 {
   GstVideoRectangle place =
       mapping->place.w ? mapping->place : (GstVideoRectangle){ 0, 0, out->width, out->height };
+  GstCLAffine matrix = { 0 };
 
-  return (Zoom){ place.x, place.y,
-    (gdouble) place.w / (mapping->turn.swap ? in->height : in->width),
-    (gdouble) place.h / (mapping->turn.swap ? in->width : in->height) };
+  if (determinant (mapping->back) != 0)
+    return invert (mapping->back);
+  for (guint to = 0; to < 2; to++) {
+    guint from = to ^ mapping->turn.swap;
+    gboolean flip = from ? mapping->turn.flip_y : mapping->turn.flip_x;
+    gdouble start = to ? place.y : place.x, span = to ? place.h : place.w;
+
+    matrix.m[to][from] = (flip ? -span : span) / (from ? in->height : in->width);
+    matrix.m[to][2] = flip ? start + span : start;
+  }
+  return matrix;
 }
 
-/* Rounds outwards, since the region may be a privacy mask. */
+#if GST_CHECK_VERSION(1, 28, 0)
+GstVideoMetaTransformMatrix
+gst_cl_describe_move (const GstCLMove *move, GstVideoRectangle visible)
+{
+  GstCLAffine matrix = gst_cl_mapping_get_matrix (move->mapping, move->in, move->out);
+  GstVideoRectangle whole = { 0, 0, move->out->width, move->out->height };
+  GstVideoMetaTransformMatrix transform;
+
+  gst_video_meta_transform_matrix_init (&transform, move->in, &visible, move->out, &whole);
+  for (guint i = 0; i < 6; i++)
+    transform.matrix[i / 3][i % 3] = matrix.m[i / 3][i % 3];
+  return transform;
+}
+#endif
+
+GstVideoRectangle
+gst_cl_affine_cover (GstCLAffine matrix, GstVideoRectangle rectangle)
+{
+  gint left = FAR, top = FAR, right = -FAR, bottom = -FAR;
+
+  for (guint corner = 0; corner < 4; corner++) {
+    gdouble x = rectangle.x + (corner & 1 ? rectangle.w : 0.0),
+            y = rectangle.y + (corner & 2 ? rectangle.h : 0.0);
+
+    apply (matrix, &x, &y);
+    x = CLAMP (x, -FAR, FAR);
+    y = CLAMP (y, -FAR, FAR);
+    left = MIN (left, floor (x + 1e-6));
+    top = MIN (top, floor (y + 1e-6));
+    right = MAX (right, ceil (x - 1e-6));
+    bottom = MAX (bottom, ceil (y - 1e-6));
+  }
+  return (GstVideoRectangle){ left, top, right - left, bottom - top };
+}
+
+gboolean
+gst_cl_mapping_cover (const GstCLMapping *mapping, const GstVideoInfo *in, const GstVideoInfo *out,
+    GstVideoRectangle *rectangle)
+{
+  if (mapping->warp)
+    return mapping->warp->cover (mapping->warp_data, rectangle);
+  *rectangle = gst_cl_affine_cover (gst_cl_mapping_get_matrix (mapping, in, out), *rectangle);
+  return TRUE;
+}
+
+gboolean
+gst_cl_move_rectangle (const GstCLMove *move, GstVideoRectangle *rectangle)
+{
+  *rectangle = gst_cl_clip_rectangle (*rectangle, move->in);
+  if (rectangle->w == 0 || !gst_cl_mapping_cover (move->mapping, move->in, move->out, rectangle))
+    return FALSE;
+  *rectangle = gst_cl_clip_rectangle (*rectangle, move->out);
+  return rectangle->w > 0;
+}
+
+gboolean
+gst_cl_mapping_trace (const GstCLMapping *mapping, const GstVideoInfo *in, const GstVideoInfo *out,
+    gdouble *x, gdouble *y)
+{
+  if (!mapping->warp)
+    apply (invert (gst_cl_mapping_get_matrix (mapping, in, out)), x, y);
+  else if (!mapping->warp->trace (mapping->warp_data, x, y))
+    return FALSE;
+  return *x >= 0 && *x < in->width && *y >= 0 && *y < in->height;
+}
+
+GstVideoRectangle
+gst_cl_clip_rectangle (GstVideoRectangle place, const GstVideoInfo *info)
+{
+  gint left = MAX (place.x, 0), top = MAX (place.y, 0);
+  gint64 width = MIN ((gint64) place.x + place.w, info->width) - left;
+  gint64 height = MIN ((gint64) place.y + place.h, info->height) - top;
+
+  return width > 0 && height > 0 ? (GstVideoRectangle){ left, top, width, height }
+                                 : (GstVideoRectangle){ 0 };
+}
+
+/* Borders are whole chroma samples, of both fields, and none is added for mere rounding. */
 static void
-zoom_span (guint *start, guint *length, gdouble offset, gdouble scale)
+fit_span (gint *start, gint *length, gdouble share, gint step)
 {
-  gdouble first = floor (offset + *start * scale + 1e-6);
+  gint steps = round (*length * (1 - share) / 2 / step);
 
-  *length = ceil (offset + (*start + *length) * scale - 1e-6) - first;
-  *start = first;
+  *start = MIN (steps, (*length - 1) / 2 / step) * step;
+  if (*length * (1 - share) <= step)
+    *start = 0;
+  *length -= 2 * *start;
 }
 
-static gboolean
-has_tag (const GstMeta *meta, const gchar *tag)
+GstVideoRectangle
+gst_cl_fit (const GstVideoInfo *in, const GstVideoInfo *out)
 {
-  return gst_meta_api_type_has_tag (meta->info->api, g_quark_from_static_string (tag));
-}
+  gdouble wider = (gdouble) in->width * in->par_n / in->height / in->par_d /
+      ((gdouble) out->width * out->par_n / out->height / out->par_d);
+  GstVideoRectangle place = { 0, 0, out->width, out->height };
 
-static gboolean
-describes_memory (const GstMeta *meta)
-{
-  return has_tag (meta, GST_META_TAG_MEMORY_STR) ||
-      has_tag (meta, GST_META_TAG_MEMORY_REFERENCE_STR) ||
-      meta->info->api == GST_VIDEO_CROP_META_API_TYPE;
+  if (wider > 1)
+    fit_span (&place.y, &place.h, 1 / wider,
+        (1 + GST_VIDEO_INFO_IS_INTERLACED (out)) << out->finfo->h_sub[1]);
+  else
+    fit_span (&place.x, &place.w, wider, 1 << out->finfo->w_sub[1]);
+  return place;
 }
 
 gboolean
@@ -71,57 +187,4 @@ gst_cl_mapping_describe_fields (
         : GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
   gst_structure_set (
       out, "field-order", G_TYPE_STRING, gst_video_field_order_to_string (order), NULL);
-}
-
-void
-gst_cl_mapping_copy_metadata (const GstCLMapping *mapping, const GstVideoInfo *in,
-    const GstVideoInfo *out, GstBuffer *input, GstBuffer *output)
-{
-  Zoom zoom = get_zoom (mapping, in, out);
-  gboolean moves = !gst_turn_is_identity (mapping->turn) || in->width != out->width ||
-      in->height != out->height || zoom.scale_x != 1 || zoom.scale_y != 1;
-  gboolean recolours = !gst_video_colorimetry_is_equal (&in->colorimetry, &out->colorimetry);
-  GstMetaTransformCopy whole = { FALSE, 0, -1 };
-  gpointer state = NULL;
-  GstMeta *meta;
-
-  gst_buffer_copy_into (output, input, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
-  gst_turn_buffer_flags (mapping->turn, output);
-  if (gst_cl_mapping_swaps_fields (mapping, in))
-    GST_BUFFER_FLAGS (output) ^= GST_VIDEO_BUFFER_FLAG_TFF;
-
-  while ((meta = gst_buffer_iterate_meta (input, &state))) {
-    if (describes_memory (meta) || (recolours && has_tag (meta, GST_META_TAG_VIDEO_COLORSPACE_STR)))
-      continue;
-    if ((!moves || gst_turn_meta (mapping->turn, in->width, in->height, meta, output)) &&
-        meta->info->transform_func)
-      meta->info->transform_func (output, meta, input, _gst_meta_transform_copy, &whole);
-  }
-
-  state = NULL;
-  while (moves &&
-      (meta = gst_buffer_iterate_meta_filtered (
-           output, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
-    GstVideoRegionOfInterestMeta *region = (GstVideoRegionOfInterestMeta *) meta;
-
-    zoom_span (&region->x, &region->w, zoom.x, zoom.scale_x);
-    zoom_span (&region->y, &region->h, zoom.y, zoom.scale_y);
-  }
-}
-
-GstEvent *
-gst_cl_mapping_map_event (
-    const GstCLMapping *mapping, const GstVideoInfo *in, const GstVideoInfo *out, GstEvent *event)
-{
-  gdouble x, y;
-
-  if (GST_EVENT_TYPE (event) != GST_EVENT_NAVIGATION || in->width == 0 || out->width == 0 ||
-      !gst_navigation_event_get_coordinates (event, &x, &y))
-    return event;
-
-  Zoom zoom = get_zoom (mapping, in, out);
-  event = gst_event_make_writable (event);
-  gst_navigation_event_set_coordinates (
-      event, (x - zoom.x) / zoom.scale_x, (y - zoom.y) / zoom.scale_y);
-  return gst_turn_navigation_event (mapping->turn, in->width, in->height, event);
 }

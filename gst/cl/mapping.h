@@ -1,4 +1,4 @@
-/* Where an input lands in the output, and what that does to metas and events.
+/* Where an element puts its input's pixels.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -8,12 +8,63 @@
 
 G_BEGIN_DECLS
 
+/* In these positions pixel n spans n to n + 1. The last column is added. */
+typedef struct {
+  gdouble m[2][3];
+} GstCLAffine;
+
+/* For pixels that move in a way that no matrix describes. Any thread may call these. */
+typedef struct {
+  /* Makes a @rectangle of the input one that covers all that becomes of it, if anything does. */
+  gboolean (*cover) (gpointer data, GstVideoRectangle *rectangle);
+  /* Makes a position in the output the one that it was taken from, if any. */
+  gboolean (*trace) (gpointer data, gdouble *x, gdouble *y);
+} GstCLWarpFuncs;
+
 /* The input is turned, and then scaled into `place`. All zeros mean unturned, filling the output.
- */
+ * An element that warps gives a matrix or functions instead. */
 typedef struct {
   GstTurn turn;
   GstVideoRectangle place;
+  GstCLAffine back; /* from the output to the input */
+  const GstCLWarpFuncs *warp;
+  gpointer warp_data;
 } GstCLMapping;
+
+/* A frame, and where its pixels go in a frame of `out`. */
+typedef struct {
+  GstBuffer *buffer;
+  const GstVideoInfo *in, *out;
+  const GstCLMapping *mapping;
+} GstCLMove;
+
+/* From the input to the output. It knows nothing of `warp`. */
+GstCLAffine gst_cl_mapping_get_matrix (
+    const GstCLMapping *mapping, const GstVideoInfo *in, const GstVideoInfo *out);
+
+#if GST_CHECK_VERSION(1, 28, 0)
+/* The same for GStreamer, from coordinates in which the frame lies at @visible. */
+GstVideoMetaTransformMatrix gst_cl_describe_move (const GstCLMove *move, GstVideoRectangle visible);
+#endif
+
+/* The whole pixels that cover what @matrix makes of @rectangle. */
+GstVideoRectangle gst_cl_affine_cover (GstCLAffine matrix, GstVideoRectangle rectangle);
+
+/* As GstCLWarpFuncs has them. The rectangle may reach beyond the output. A position that is traced
+ * to outside the input gives FALSE. */
+gboolean gst_cl_mapping_cover (const GstCLMapping *mapping, const GstVideoInfo *in,
+    const GstVideoInfo *out, GstVideoRectangle *rectangle);
+gboolean gst_cl_mapping_trace (const GstCLMapping *mapping, const GstVideoInfo *in,
+    const GstVideoInfo *out, gdouble *x, gdouble *y);
+
+/* As gst_cl_mapping_cover (), within both frames. */
+gboolean gst_cl_move_rectangle (const GstCLMove *move, GstVideoRectangle *rectangle);
+
+/* The part of @place in a frame of @info. It has no width if there is none. */
+GstVideoRectangle gst_cl_clip_rectangle (GstVideoRectangle place, const GstVideoInfo *info);
+
+/* The middle of @out that @in fills when it keeps its display aspect ratio. */
+GstVideoRectangle gst_cl_fit (const GstVideoInfo *in, const GstVideoInfo *out);
 
 /* Whether the even rows of @in become odd ones. */
 gboolean gst_cl_mapping_swaps_fields (const GstCLMapping *mapping, const GstVideoInfo *in);
@@ -21,13 +72,5 @@ gboolean gst_cl_mapping_swaps_fields (const GstCLMapping *mapping, const GstVide
 /* Writes into @out what becomes of the fields of @in. */
 void gst_cl_mapping_describe_fields (
     const GstCLMapping *mapping, const GstVideoInfo *in, GstStructure *out);
-
-/* Gives the writable @output the flags and times of @input, and those metas that are still true. */
-void gst_cl_mapping_copy_metadata (const GstCLMapping *mapping, const GstVideoInfo *in,
-    const GstVideoInfo *out, GstBuffer *input, GstBuffer *output);
-
-/* Takes an upstream @event, and returns it with any pointer position mapped back. */
-GstEvent *gst_cl_mapping_map_event (
-    const GstCLMapping *mapping, const GstVideoInfo *in, const GstVideoInfo *out, GstEvent *event);
 
 G_END_DECLS

@@ -3,6 +3,7 @@ gstcl_sources = files(
   'device.c', 'error.c', 'filter.c', 'fixate.c', 'frame.c', 'kernelcache.c', 'launch.c', 'layout.c',
   'mapping.c', 'memory.c', 'mixer.c', 'mixerpad.c', 'placement.c', 'pool.c', 'port-frames.c',
   'port.c', 'program.c', 'queue.c', 'render.c', 'storage.c', 'table.c', 'timeline.c', 'window.c',
+  'metas.c', 'scene.c', 'subtitles.c',
   'interop/dmabuf.c', 'interop/dmaheap.c', 'interop/drmcaps.c', 'interop/host.c',
   'interop/import.c', 'interop/interop.c', '../geometry/orientation.c',
 )
@@ -15,6 +16,14 @@ if gst_va_dep.found()
   gstcl_sources += files('interop/va.c')
   private_deps += gst_va_dep
   private_args += '-DHAVE_VA'
+endif
+
+gst_analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24',
+  required: get_option('analytics'))
+if gst_analytics_dep.found()
+  gstcl_sources += files('detections.c')
+  private_deps += gst_analytics_dep
+  private_args += '-DHAVE_ANALYTICS'
 endif
 
 # Its headers include NVIDIA's, but nothing of NVIDIA's is linked.

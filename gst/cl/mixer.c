@@ -7,6 +7,7 @@
 #include "children.h"
 
 #define PROP_LATENCY 1
+#define REQUIRED_LINK_WAIT (30 * G_TIME_SPAN_SECOND)
 #define PAD_WAS_LINKED GST_PAD_FLAG_LAST
 
 typedef struct {
@@ -246,21 +247,65 @@ get_deadline (GstBaseTransform *trans, GstClockTime time)
       (GST_CLOCK_TIME_IS_VALID (now) && now < due ? (due - now) / GST_USECOND : 0);
 }
 
-/* FALSE when flushing. */
-static gboolean
-wait_for_other_streams (GstCLMixerPrivate *self)
+/* The first of @pads that no frame may go without, or NULL. */
+static GstPad *
+find_required (GPtrArray *pads)
 {
-  gint64 limit = g_get_monotonic_time () + GST_CL_LATE_LINK_WAIT;
+  gboolean required = FALSE;
+
+  for (guint i = 0; i < pads->len; i++) {
+    g_object_get (pads->pdata[i], "required", &required, NULL);
+    if (required)
+      return pads->pdata[i];
+  }
+  return NULL;
+}
+
+/* Returns the expected pads that it has just given up on, or NULL when flushing. */
+static GPtrArray *
+wait_for_links (GstCLMixerPrivate *self)
+{
+  gint64 start = g_get_monotonic_time ();
   LOCK (self);
 
-  while (self->state != GST_CL_MAIN_FLUSHING &&
-      (self->is_seeking || (self->expected->len > 0 && !self->has_waited))) {
-    if (self->is_seeking)
+  while (self->state != GST_CL_MAIN_FLUSHING) {
+    gboolean lacks_required = find_required (self->expected) != NULL;
+    gint64 limit = start + (lacks_required ? REQUIRED_LINK_WAIT : GST_CL_LATE_LINK_WAIT);
+
+    if (self->is_seeking) {
       g_cond_wait (&self->changed, &self->lock);
-    else
-      self->has_waited = !g_cond_wait_until (&self->changed, &self->lock, limit);
+    } else if (self->expected->len == 0 || (self->has_waited && !lacks_required)) {
+      return g_ptr_array_new ();
+    } else if (!g_cond_wait_until (&self->changed, &self->lock, limit)) {
+      self->has_waited = TRUE;
+      return g_ptr_array_copy (self->expected, (GCopyFunc) (GCallback) gst_object_ref, NULL);
+    }
   }
-  return self->state != GST_CL_MAIN_FLUSHING;
+  return NULL;
+}
+
+static GstFlowReturn
+wait_for_other_streams (GstBaseTransform *trans)
+{
+  g_autoptr (GPtrArray) missing = wait_for_links (PRIVATE (trans));
+  g_autoptr (GError) error = NULL;
+
+  if (!missing)
+    return GST_FLOW_FLUSHING;
+
+  GstPad *required = find_required (missing);
+  if (required) {
+    g_set_error (&error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED,
+        "The pad \"%s\" is required, but no video was linked to it within %d seconds",
+        GST_PAD_NAME (required), (gint) (REQUIRED_LINK_WAIT / G_TIME_SPAN_SECOND));
+    return gst_cl_bridge_post_error (BRIDGE (trans), error);
+  }
+  for (guint i = 0; i < missing->len; i++)
+    GST_ELEMENT_WARNING (trans, STREAM, FAILED,
+        ("No video has been linked to the pad \"%s\", so frames go on without it until one is",
+            GST_PAD_NAME (missing->pdata[i])),
+        (NULL));
+  return GST_FLOW_OK;
 }
 
 static GstFlowReturn
@@ -293,12 +338,11 @@ pick_pictures (GstBaseTransform *trans, GstBuffer *input)
 {
   GstCLMixerPrivate *self = PRIVATE (trans);
   GstClockTime time = 0;
-  GstFlowReturn flow = GST_FLOW_OK;
+  GstFlowReturn flow =
+      GST_PAD_IS_EOS (trans->srcpad) ? GST_FLOW_EOS : wait_for_other_streams (trans);
 
-  if (GST_PAD_IS_EOS (trans->srcpad))
-    return GST_FLOW_EOS;
-  if (!wait_for_other_streams (self))
-    return GST_FLOW_FLUSHING;
+  if (flow != GST_FLOW_OK)
+    return flow;
   if (trans->segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID (input) &&
       gst_segment_to_running_time_full (
           &trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (input), &time) <= 0)

@@ -145,6 +145,10 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *input)
 
   if (flow != GST_FLOW_OK)
     return flow;
+  if (gst_cl_buffer_is_gap (buffer)) {
+    add_picture (self, NULL, GST_BUFFER_PTS (buffer), GST_BUFFER_DURATION (buffer));
+    return GST_FLOW_OK;
+  }
 
   g_autoptr (GstCaps) caps = g_steal_pointer (&self->new_caps);
   if (caps ? !gst_cl_port_set_caps (self->port, caps) : info->width == 0)

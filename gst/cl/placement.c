@@ -20,11 +20,13 @@ check_planes (const GstVideoInfo *stored, const GstVideoInfo *info, gsize size, 
     gint row =
         gst_cl_layout_width (&layout, p, stored->width) * gst_cl_layout_texel_size (&layout, p);
     gsize rows = gst_cl_layout_height (&layout, p, stored->height);
+    gsize offset = stored->offset[source], span = ABS ((gint64) stride) * (rows - 1);
 
-    if (stride < row)
+    if (ABS ((gint64) stride) < row)
       return REFUSE (
           error, info, "plane %u has a stride of %d for rows of %d bytes", source, stride, row);
-    if (stored->offset[source] > size || stride * (rows - 1) + row > size - stored->offset[source])
+    if (offset > size || (stride < 0 ? 0 : span) + row > size - offset ||
+        (stride < 0 && span > offset))
       return REFUSE (error, info, "plane %u ends beyond its %zu bytes", source, size);
   }
   return TRUE;
@@ -36,12 +38,30 @@ is_dma_drm (GstVideoFormat format)
   return g_strcmp0 (gst_video_format_to_string (format), "DMA_DRM") == 0;
 }
 
+const GstVideoCropMeta *
+gst_cl_buffer_get_crop (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+  gboolean is_part = crop &&
+      (crop->width < (guint) info->width || crop->height < (guint) info->height) &&
+      (guint64) crop->x + crop->width <= (guint) info->width &&
+      (guint64) crop->y + crop->height <= (guint) info->height;
+
+  return is_part ? NULL : crop;
+}
+
+gboolean
+gst_cl_buffer_is_gap (GstBuffer *buffer)
+{
+  return GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size (buffer) == 0;
+}
+
 gboolean
 gst_cl_placement_read (
     GstCLPlacement *placement, const GstVideoInfo *info, GstBuffer *buffer, GError **error)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
-  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+  const GstVideoCropMeta *crop = gst_cl_buffer_get_crop (buffer, info);
   GstVideoInfo *stored = &placement->stored;
   gsize size = gst_buffer_get_size (buffer);
 
@@ -53,7 +73,10 @@ gst_cl_placement_read (
       return REFUSE (error, info, "its GstVideoMeta says %u×%u %s", meta->width, meta->height,
           gst_video_format_to_string (meta->format));
     stored->width = meta->width;
-    stored->height = meta->height;
+    /* The meta of a lone field may have the height of a whole frame. */
+    stored->height = GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_ONEFIELD) && !crop
+        ? info->height
+        : (gint) meta->height;
     stored->size = size;
     memcpy (stored->offset, meta->offset, sizeof stored->offset);
     memcpy (stored->stride, meta->stride, sizeof stored->stride);
@@ -71,6 +94,16 @@ gst_cl_placement_read (
     placement->y = crop->y;
   }
   return check_planes (stored, info, size, error);
+}
+
+gboolean
+gst_cl_placement_is_bottom_up (const GstCLPlacement *placement)
+{
+  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (&placement->stored); p++) {
+    if (placement->stored.stride[p] < 0)
+      return TRUE;
+  }
+  return FALSE;
 }
 
 gboolean

@@ -12,11 +12,20 @@ typedef struct {
   gint x, y;
 } GstCLPlacement;
 
+/* The crop meta of @buffer, unless it is a part of the frame of @info: that asks a sink to crop. */
+const GstVideoCropMeta *gst_cl_buffer_get_crop (GstBuffer *buffer, const GstVideoInfo *info);
+
+/* Whether @buffer stands for a time with no frame. */
+gboolean gst_cl_buffer_is_gap (GstBuffer *buffer);
+
 /* Reads the metas of @buffer, and fails if they contradict @info or reach beyond its bytes. */
 gboolean gst_cl_placement_read (
     GstCLPlacement *placement, const GstVideoInfo *info, GstBuffer *buffer, GError **error);
 
 /* Whether that is what @info implies to a reader of no metas. */
 gboolean gst_cl_placement_is_default (const GstCLPlacement *placement, const GstVideoInfo *info);
+
+/* Whether a stride is negative, which kernels cannot take. */
+gboolean gst_cl_placement_is_bottom_up (const GstCLPlacement *placement);
 
 gboolean gst_cl_has_same_rows (const GstVideoInfo *a, const GstVideoInfo *b);

@@ -4,6 +4,7 @@
  */
 #include "bridge.h"
 #include "copy.h"
+#include "metas.h"
 
 static const gchar *
 transfer_path (GstMemory *memory)
@@ -22,13 +23,22 @@ peek_usable_memory (GstCLPort *self, GstBuffer *buffer, const GstCLPlacement *pl
   return memory && gst_cl_frame_can_use (memory, placement) ? memory : NULL;
 }
 
+static GstCLFrame *
+frame_new (GstCLPort *self, GstBuffer *buffer)
+{
+  GstCLFrame *frame = gst_cl_frame_new (self->bridge->context, &self->info, buffer);
+
+  frame->peak = self->peak;
+  return frame;
+}
+
 /* Opens a buffer of the port's own pool, cropped at (@x, @y). */
 static GstCLFrame *
 open_own (GstCLPort *self, GstBuffer *buffer, gint x, gint y, GstMapFlags access, GError **error)
 {
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
   GstCLPlacement placement = { gst_cl_memory_get_shape (memory)->info, x, y };
-  g_autoptr (GstCLFrame) frame = gst_cl_frame_new (self->bridge->context, &self->info, buffer);
+  g_autoptr (GstCLFrame) frame = frame_new (self, buffer);
 
   if (!gst_cl_frame_use_memory (frame, memory, &placement, access, NULL, error))
     return NULL;
@@ -41,7 +51,7 @@ open_input (GstCLPort *port, GstBuffer *buffer, const GstCLPlacement *placement,
     GError **error)
 {
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
-  g_autoptr (GstCLFrame) frame = gst_cl_frame_new (port->bridge->context, &port->info, buffer);
+  g_autoptr (GstCLFrame) frame = frame_new (port, buffer);
   gboolean uploaded;
 
   if (!gst_cl_frame_use_memory (frame, memory, placement, access, &uploaded, error) ||
@@ -51,12 +61,20 @@ open_input (GstCLPort *port, GstBuffer *buffer, const GstCLPlacement *placement,
   return g_steal_pointer (&frame);
 }
 
+/* A buffer for a frame of @stored, with the metas of @input and cropped at (@x, @y). */
 static GstBuffer *
-acquire_like (GstCLPort *self, const GstVideoInfo *info, GstBuffer *input)
+acquire_like (GstCLPort *self, const GstVideoInfo *stored, gint x, gint y, GstBuffer *input)
 {
-  GstBuffer *copy = gst_cl_port_acquire (self, info);
+  GstBuffer *copy = gst_cl_port_acquire (self, stored);
 
-  gst_cl_mapping_copy_metadata (&(GstCLMapping){ 0 }, &self->info, &self->info, input, copy);
+  /* First, since the others are in the cropped frame's coordinates. */
+  if (stored->width != self->info.width || stored->height != self->info.height) {
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (copy);
+
+    *crop = (GstVideoCropMeta){ crop->meta, x, y, self->info.width, self->info.height };
+  }
+  gst_cl_metas_copy (
+      &(GstCLMove){ input, &self->info, &self->info, &(GstCLMapping){ .warp = NULL } }, copy);
   return copy;
 }
 
@@ -65,7 +83,7 @@ static GstCLFrame *
 open_copy (GstCLPort *self, GstBuffer *buffer, const GstCLPlacement *placement, GError **error)
 {
   const GstVideoInfo *stored = &placement->stored;
-  g_autoptr (GstBuffer) copy = acquire_like (self, stored, buffer);
+  g_autoptr (GstBuffer) copy = acquire_like (self, stored, placement->x, placement->y, buffer);
   GstMemory *memory = gst_buffer_peek_memory (copy, 0);
   GstCLStorage *storage = gst_cl_memory_get_storage (memory);
   GstVideoFrame from, to = { gst_cl_memory_get_shape (memory)->info };
@@ -81,16 +99,7 @@ open_copy (GstCLPort *self, GstBuffer *buffer, const GstCLPlacement *placement, 
     gst_cl_storage_unmap (storage, GST_MAP_WRITE);
   }
   gst_video_frame_unmap (&from);
-  if (!bytes)
-    return NULL;
-
-  if (stored->width != self->info.width || stored->height != self->info.height) {
-    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (copy);
-
-    *crop = (GstVideoCropMeta){ crop->meta, placement->x, placement->y, self->info.width,
-      self->info.height };
-  }
-  return open_own (self, copy, placement->x, placement->y, GST_MAP_READ, error);
+  return bytes ? open_own (self, copy, placement->x, placement->y, GST_MAP_READ, error) : NULL;
 }
 
 /* Opens somebody else's memory. NULL with no error means that it is to be copied. */
@@ -98,10 +107,11 @@ static GstCLFrame *
 borrow (GstCLPort *self, GstBuffer *buffer, const GstCLPlacement *placement, GstMapFlags access,
     GError **error)
 {
-  g_autoptr (GstCLFrame) frame = gst_cl_frame_new (self->bridge->context, &self->info, buffer);
+  g_autoptr (GstCLFrame) frame = frame_new (self, buffer);
   g_autoptr (GError) why = NULL;
 
-  self->loan = gst_cl_loan_begin (frame, placement, access, &self->neighbour, &why);
+  if (!gst_cl_placement_is_bottom_up (placement))
+    self->loan = gst_cl_loan_begin (frame, placement, access, &self->neighbour, &why);
   if (self->loan) {
     gst_cl_bridge_note_path (self->bridge, self, self->loan->interop->path, NULL);
     return g_steal_pointer (&frame);
@@ -146,7 +156,7 @@ gst_cl_port_keep (GstCLPort *self, GstBuffer *buffer, GError **error)
   if (!frame || !self->loan)
     return frame;
 
-  g_autoptr (GstBuffer) copy = acquire_like (self, &self->info, buffer);
+  g_autoptr (GstBuffer) copy = acquire_like (self, &self->info, 0, 0, buffer);
   GstCLFrame *target = open_own (self, copy, 0, 0, GST_MAP_WRITE, error);
   gboolean ok = target && gst_cl_frame_copy (target, frame, error);
 
@@ -199,7 +209,7 @@ gst_cl_port_can_push (GstCLPort *self, GstBuffer *buffer)
   GstCLPlacement placement;
 
   if (!gst_cl_placement_read (&placement, &self->info, buffer, NULL) ||
-      (gst_buffer_get_video_crop_meta (buffer) && !self->consumer.takes_crop_meta &&
+      (gst_cl_buffer_get_crop (buffer, &self->info) && !self->consumer.takes_crop_meta &&
           (placement.stored.width != self->info.width ||
               placement.stored.height != self->info.height)))
     return FALSE;

@@ -137,6 +137,11 @@ gst_cl_port_set_caps (GstCLPort *self, const GstCaps *caps)
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->bridge->lock);
   self->info = info;
+  if (info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
+    self->info.height = GST_VIDEO_INFO_FIELD_HEIGHT (&info);
+    self->info.interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+  }
+  self->peak = gst_cl_find_peak (caps);
   self->memory = gst_cl_caps_get_memory (caps);
   return TRUE;
 }
@@ -207,7 +212,7 @@ gst_cl_port_propose_allocation (GstCLPort *self, GstQuery *query)
   g_mutex_lock (&bridge->lock);
   gboolean has_context = bridge->context != NULL;
   g_mutex_unlock (&bridge->lock);
-  if (!has_context)
+  if (!has_context || info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
     return TRUE;
 
   g_autoptr (GstBufferPool) pool =

@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
   GstCLBridge *bridge;
   GstPad *pad;
-  GstVideoInfo info; /* of width 0 before caps */
+  GstVideoInfo info; /* of a buffer, so of one alternate field; of width 0 before caps */
+  gdouble peak;
   const gchar *memory; /* the interned caps feature */
 
   GstCLConsumer consumer;

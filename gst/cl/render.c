@@ -5,6 +5,7 @@
 #include "render.h"
 
 #include "copy.h"
+#include "metas.h"
 
 static GstBuffer *
 render_new_frame (
@@ -18,8 +19,8 @@ render_new_frame (
   if (!ok || !output)
     return NULL;
   if (in)
-    gst_cl_mapping_copy_metadata (
-        &bridge->mapping, &in->info, &bridge->src->info, in->buffer, output);
+    gst_cl_metas_copy (
+        &(GstCLMove){ in->buffer, &in->info, &bridge->src->info, &bridge->scene.mapping }, output);
   return g_steal_pointer (&output);
 }
 
@@ -89,6 +90,7 @@ render (GstCLBridge *bridge, GstBuffer *input, GstCLWork work, GstCLRenderFunc f
 static GstFlowReturn
 conclude (GstCLBridge *bridge, GstBuffer **output, GError **error)
 {
+  gst_cl_scene_finish (&bridge->scene, &bridge->src->info, output);
   if (*output && gst_cl_bridge_end_frame (bridge, error))
     return GST_FLOW_OK;
 

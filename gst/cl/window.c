@@ -4,6 +4,11 @@
  */
 #include "window.h"
 
+typedef struct {
+  GstEvent *event;
+  guint64 n_frames_before;
+} HeldEvent;
+
 gboolean
 gst_cl_window_is_in_use (GstCLWindow *self)
 {
@@ -31,15 +36,40 @@ void
 gst_cl_window_advance (GstCLWindow *self)
 {
   self->current += !self->repeats;
+  self->n_processed += !self->repeats;
   self->is_repeating = self->repeats;
   self->repeats = FALSE;
   for (; (gint) self->current > g_atomic_int_get (&self->n_past); self->current--)
     gst_cl_frame_free (g_queue_pop_head (&self->frames));
 }
 
+gboolean
+gst_cl_window_hold_event (GstCLWindow *self, GstEvent *event)
+{
+  HeldEvent held = { event, self->n_processed + self->frames.length - self->current };
+
+  if (held.n_frames_before == self->n_processed && self->events.length == 0)
+    return FALSE;
+  g_queue_push_tail (&self->events, g_memdup2 (&held, sizeof held));
+  return TRUE;
+}
+
+GstEvent *
+gst_cl_window_pop_event (GstCLWindow *self)
+{
+  const HeldEvent *next = g_queue_peek_head (&self->events);
+
+  if (!next || next->n_frames_before > self->n_processed)
+    return NULL;
+
+  g_autofree HeldEvent *held = g_queue_pop_head (&self->events);
+  return held->event;
+}
+
 void
 gst_cl_window_clear (GstCLWindow *self)
 {
+  self->n_processed += self->frames.length - self->current;
   g_queue_clear_full (&self->frames, (GDestroyNotify) gst_cl_frame_free);
   self->current = 0;
   self->is_draining = self->repeats = self->is_repeating = FALSE;

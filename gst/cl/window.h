@@ -9,6 +9,8 @@
 /* All zeros are an empty window. */
 typedef struct {
   GQueue frames; /* from gst_cl_port_keep (), the oldest first */
+  GQueue events; /* that wait for the frames before them */
+  guint64 n_processed;
   guint current; /* the index of the next to be processed */
   gboolean is_draining, repeats, is_repeating;
   gint n_past, n_future; /* atomic */
@@ -25,4 +27,11 @@ const GstCLFrame *gst_cl_window_peek (GstCLWindow *window, gint distance);
 /* Moves on from a frame that has been processed, unless it `repeats`. */
 void gst_cl_window_advance (GstCLWindow *window);
 
+/* Takes a serialized @event if frames that came before it still wait. */
+gboolean gst_cl_window_hold_event (GstCLWindow *window, GstEvent *event);
+
+/* The next such event whose frames have been processed or cleared, or NULL. */
+GstEvent *gst_cl_window_pop_event (GstCLWindow *window);
+
+/* Frees the frames, and leaves the events. */
 void gst_cl_window_clear (GstCLWindow *window);

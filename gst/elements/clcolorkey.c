@@ -30,12 +30,13 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
 {
   GstCLColorKey *self = GST_CL_COLOR_KEY (filter);
   GstCLLaunch *launch =
-      gst_cl_launch_new (out->context, "cl/colour.clh cl/colorkey.cl", "key_colour");
+      gst_cl_launch_new (out->context, "cl/colour.clh cl/blocks.clh cl/colorkey.cl", "key_colour");
   GstVideoInfo rgb = gst_cl_as_rgb (&in->info);
   GstCLColour colour = gst_cl_colour_for_drawing (&in->info, &rgb);
   cl_float4 key = gst_cl_samples_of_argb (self->current.colour, &rgb);
 
   gst_cl_launch_define (launch, "IN_PLACE", in == out);
+  gst_cl_launch_define (launch, "INTERLACED", gst_cl_is_interlaced (&in->info, in->buffer));
   gst_cl_launch_output (launch, "out", out);
   if (in != out)
     gst_cl_launch_input (launch, "in", in);

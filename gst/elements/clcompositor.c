@@ -21,8 +21,9 @@ struct _GstCLCompositor {
     gboolean zero_is_unscaled, ignores_inactive_pads;
   } settings, current;
   GstCLBridge *bridge;
-  GstCLFrame *scratch;
+  GstCLPainter painter;
   GstBuffer *output;
+  GstVideoFieldOrder order; /* of that frame */
 };
 
 G_DEFINE_TYPE_WITH_CODE (GstCLCompositor, gst_cl_compositor, GST_TYPE_VIDEO_AGGREGATOR,
@@ -70,11 +71,11 @@ find_size (GstCLCompositor *self, GPtrArray *pads, gdouble par, GstVideoInfo *wa
   wanted->height = height > 0 ? MIN (height, GST_CL_MAX_SIZE) : wanted->height;
 }
 
-/* The lowest input, at the rate of the fastest. Returns its kind of memory, or NULL. */
-static const gchar *
+/* The lowest input, at the rate of the fastest. Returns its caps, or NULL. */
+static GstCaps *
 describe_inputs (GPtrArray *pads, GstVideoInfo *info)
 {
-  const gchar *memory = NULL;
+  GstCaps *lowest = NULL;
   gint fps_n = 0, fps_d = 1;
 
   gst_video_info_set_format (info, GST_VIDEO_FORMAT_NV12, 320, 240);
@@ -83,13 +84,13 @@ describe_inputs (GPtrArray *pads, GstVideoInfo *info)
 
     if (!caps || !gst_cl_video_info_from_caps (info, caps))
       continue;
-    memory = gst_cl_caps_get_memory (caps);
+    gst_caps_replace (&lowest, caps);
     if (gst_util_fraction_compare (info->fps_n, info->fps_d, fps_n, fps_d) > 0)
       fps_n = info->fps_n, fps_d = info->fps_d;
   }
   info->fps_n = fps_n ? fps_n : 25;
   info->fps_d = fps_d;
-  return memory;
+  return lowest;
 }
 
 /* The format, colour and fields of the lowest input, square pixels, and room for all. */
@@ -99,7 +100,8 @@ fixate_src_caps (GstAggregator *aggregator, GstCaps *candidates)
   GstCLCompositor *self = GST_CL_COMPOSITOR (aggregator);
   g_autoptr (GPtrArray) pads = list_pads (self);
   GstVideoInfo lowest;
-  const gchar *memory = describe_inputs (pads, &lowest);
+  g_autoptr (GstCaps) lowest_caps = describe_inputs (pads, &lowest);
+  const gchar *memory = lowest_caps ? gst_cl_caps_get_memory (lowest_caps) : NULL;
   g_autoptr (GstCaps) plain =
       gst_cl_port_choose_memory (self->bridge->src, memory, candidates, &memory);
   GstVideoInfo wanted = lowest;
@@ -117,6 +119,8 @@ fixate_src_caps (GstAggregator *aggregator, GstCaps *candidates)
   find_size (self, pads, gst_cl_fixate_ratio (out, 1, 1), &wanted);
   gst_cl_fixate_new (out, &wanted);
   gst_cl_fixate_colour (out, &lowest);
+  if (lowest_caps)
+    gst_cl_fixate_light (out, lowest_caps, &lowest);
   if (GST_VIDEO_INFO_FIELD_ORDER (&lowest) != GST_VIDEO_FIELD_ORDER_UNKNOWN &&
       g_strcmp0 (gst_structure_get_string (out, "interlace-mode"), "interleaved") == 0)
     gst_cl_fixate_string (
@@ -169,6 +173,17 @@ src_query (GstAggregator *aggregator, GstQuery *query)
 }
 
 static gboolean
+src_event (GstAggregator *aggregator, GstEvent *event)
+{
+  gboolean was_handled;
+
+  if (!gst_cl_scene_send_event (&BRIDGE (aggregator)->scene, event, &was_handled))
+    return PARENT_CLASS->src_event (aggregator, event);
+  gst_event_unref (event);
+  return was_handled;
+}
+
+static gboolean
 add_layer (GstCLCompositor *self, gpointer pad, GArray *layers, GError **error)
 {
   const GstVideoInfo *out = &self->bridge->src->info;
@@ -180,12 +195,31 @@ add_layer (GstCLCompositor *self, gpointer pad, GArray *layers, GError **error)
   if (!sample || gst_aggregator_pad_is_inactive (pad) ||
       (layer.alpha == 0 && layer.operator!= GST_CL_OPERATOR_SOURCE) ||
       gst_cl_clip_rectangle (layer.place, out).w == 0 ||
-      (gst_buffer_get_size (gst_sample_get_buffer (sample)) == 0 &&
-          GST_BUFFER_FLAG_IS_SET (gst_sample_get_buffer (sample), GST_BUFFER_FLAG_GAP)))
+      gst_cl_buffer_is_gap (gst_sample_get_buffer (sample)))
     return TRUE;
   layer.frame = gst_cl_compositor_pad_open (pad, self->bridge, sample, error);
+  if (!layer.frame)
+    return FALSE;
   g_array_append_val (layers, layer);
-  return layer.frame != NULL;
+  gst_cl_scene_add (&self->bridge->scene, pad, layer.frame, layer.place, TRUE);
+  return TRUE;
+}
+
+/* What the caps say, or else the order of the lowest picture that has fields. */
+static GstVideoFieldOrder
+choose_field_order (const GstVideoInfo *out, const GArray *layers)
+{
+  GstVideoFieldOrder order = GST_VIDEO_FIELD_ORDER_UNKNOWN;
+
+  if (!GST_VIDEO_INFO_IS_INTERLACED (out))
+    return order;
+  order = GST_VIDEO_INFO_FIELD_ORDER (out);
+  for (guint i = 0; order == GST_VIDEO_FIELD_ORDER_UNKNOWN && i < layers->len; i++) {
+    const GstCLFrame *frame = g_array_index (layers, GstCLLayer, i).frame;
+
+    order = gst_cl_find_field_order (&frame->info, frame->buffer);
+  }
+  return order != GST_VIDEO_FIELD_ORDER_UNKNOWN ? order : gst_cl_find_field_order (out, NULL);
 }
 
 static gboolean
@@ -199,7 +233,9 @@ draw (gpointer data, const GstCLFrame *unused, const GstCLFrame *out, GError **e
   SNAPSHOT (self);
   for (guint i = 0; ok && i < pads->len; i++)
     ok = add_layer (self, pads->pdata[i], layers, error);
-  ok = ok && gst_cl_compose (out, self->current.background, layers, &self->scratch, error);
+  self->order = choose_field_order (&out->info, layers);
+  ok = ok &&
+      gst_cl_compose (&self->painter, out, self->order, self->current.background, layers, error);
   for (guint i = 0; i < pads->len; i++)
     ok &= gst_cl_compositor_pad_close (pads->pdata[i], FALSE, ok ? error : NULL);
   return ok;
@@ -225,8 +261,13 @@ aggregate_frames (GstVideoAggregator *aggregator, GstBuffer *times)
 static GstFlowReturn
 finish_buffer (GstAggregator *aggregator, GstBuffer *times)
 {
-  GstBuffer *output = g_steal_pointer (&GST_CL_COMPOSITOR (aggregator)->output);
+  GstCLCompositor *self = GST_CL_COMPOSITOR (aggregator);
+  GstBuffer *output = g_steal_pointer (&self->output);
 
+  if (self->order != GST_VIDEO_FIELD_ORDER_UNKNOWN)
+    GST_BUFFER_FLAG_SET (times, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+  if (self->order == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST)
+    GST_BUFFER_FLAG_SET (times, GST_VIDEO_BUFFER_FLAG_TFF);
   if (output)
     gst_buffer_copy_into (output, times, GST_BUFFER_COPY_METADATA, 0, -1);
   gst_buffer_unref (times);
@@ -249,7 +290,7 @@ stop (GstAggregator *aggregator)
     gst_cl_compositor_pad_close (pads->pdata[i], TRUE, NULL);
     gst_cl_port_reset (gst_cl_compositor_pad_get_port (pads->pdata[i], self->bridge));
   }
-  g_clear_pointer (&self->scratch, gst_cl_frame_free);
+  gst_cl_painter_clear (&self->painter);
   gst_clear_buffer (&self->output);
   gst_cl_bridge_stop (self->bridge);
   return PARENT_CLASS->stop (aggregator);
@@ -332,6 +373,7 @@ gst_cl_compositor_class_init (GstCLCompositorClass *klass)
   aggregator_class->decide_allocation = decide_allocation;
   aggregator_class->sink_query = sink_query;
   aggregator_class->src_query = src_query;
+  aggregator_class->src_event = src_event;
   aggregator_class->finish_buffer = finish_buffer;
   aggregator_class->start = start;
   aggregator_class->stop = stop;

@@ -4,8 +4,6 @@
  */
 #include "clconvert.h"
 
-#include <math.h>
-
 #include "gst/cl/fixate.h"
 
 enum {
@@ -14,14 +12,9 @@ enum {
   DITHER_AUTO,
 };
 
-GST_CL_DEFINE_ENUM (method, "GstCLScaleMethod",
-    { GST_CL_METHOD_NEAREST, "One tap", "nearest-neighbour" },
-    { GST_CL_METHOD_BILINEAR, "Two taps", "bilinear" },
-    { GST_CL_METHOD_CATROM, "Catmull-Rom: four taps, and more when shrinking", "catrom" },
-    { GST_CL_METHOD_LANCZOS, "Lanczos: six taps, and more when shrinking", "lanczos" })
 GST_CL_DEFINE_ENUM (dither, "GstCLDither", { DITHER_NONE, "Round to the nearest code", "none" },
     { DITHER_BAYER, "An ordered 4×4 pattern", "bayer" },
-    { DITHER_AUTO, "That pattern, when mapping tones", "auto" })
+    { DITHER_AUTO, "That pattern, when depth is lost or tones are mapped", "auto" })
 
 G_DEFINE_TYPE_WITH_CODE (GstCLConvert, gst_cl_convert, GST_TYPE_CL_FILTER,
     G_IMPLEMENT_INTERFACE (GST_TYPE_VIDEO_DIRECTION, NULL))
@@ -29,8 +22,6 @@ REGISTER_ELEMENT (clconvert, gst_cl_convert)
 
 #define SELF GstCLConvert
 #define GET_CLASS(object) ((GstCLConvertClass *) G_OBJECT_GET_CLASS (object))
-#define MASTERING "mastering-display-info"
-#define LIGHT_LEVEL "content-light-level"
 
 static GstTurn
 get_turn (GstCLConvert *self)
@@ -48,7 +39,7 @@ transform_caps (GstCLFilter *filter, GstPadDirection direction, GstCaps *caps)
 {
   GstTurn turn = get_turn ((GstCLConvert *) filter);
   GstCaps *any = gst_cl_caps_without (caps, "format", "colorimetry", "chroma-site", "width",
-      "height", "pixel-aspect-ratio", MASTERING, LIGHT_LEVEL,
+      "height", "pixel-aspect-ratio", GST_CL_MASTERING, GST_CL_LIGHT_LEVEL,
       turn.swap || turn.flip_y ? "field-order" : NULL, turn.swap ? "interlace-mode" : NULL, NULL);
 
   return direction == GST_PAD_SRC && !turn.swap ? gst_caps_merge (gst_caps_copy (caps), any) : any;
@@ -70,21 +61,6 @@ turn_info (GstTurn turn, const GstVideoInfo *in)
 }
 
 static void
-keep_hdr_fields (GstStructure *out, GstCaps *incaps, const GstVideoInfo *in)
-{
-  const gchar *name = gst_structure_get_string (out, "colorimetry");
-  GstVideoColorimetry colorimetry;
-
-  if (name && gst_video_colorimetry_from_string (&colorimetry, name) &&
-      gst_cl_is_same_transfer (colorimetry.transfer, in->colorimetry.transfer)) {
-    gst_cl_fixate_string (
-        out, MASTERING, gst_structure_get_string (gst_caps_get_structure (incaps, 0), MASTERING));
-    gst_cl_fixate_string (out, LIGHT_LEVEL,
-        gst_structure_get_string (gst_caps_get_structure (incaps, 0), LIGHT_LEVEL));
-  }
-}
-
-static void
 fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
 {
   GstCLConvert *self = (GstCLConvert *) filter;
@@ -97,40 +73,13 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
 
   GstVideoInfo wanted = turn_info (self->turn, &in);
   if (GET_CLASS (self)->choose_output)
-    GET_CLASS (self)->choose_output (self, incaps, &wanted);
+    GET_CLASS (self)->choose_output (&wanted);
 
   GstStructure *out = gst_cl_fixate_format (outcaps, &wanted);
   gst_cl_fixate_size (out, &wanted);
   gst_cl_fixate_colour (out, &wanted);
-  keep_hdr_fields (out, incaps, &in);
+  gst_cl_fixate_light (out, incaps, &in);
   gst_cl_mapping_describe_fields (&(GstCLMapping){ self->turn }, &in, out);
-}
-
-/* Borders are whole chroma samples, of both fields, and none is added for mere rounding. */
-static void
-fit_span (gint *start, gint *length, gdouble share, gint step)
-{
-  gint steps = round (*length * (1 - share) / 2 / step);
-
-  *start = MIN (steps, (*length - 1) / 2 / step) * step;
-  if (*length * (1 - share) <= step)
-    *start = 0;
-  *length -= 2 * *start;
-}
-
-static GstVideoRectangle
-fit (const GstVideoInfo *in, const GstVideoInfo *out)
-{
-  gdouble wider = (gdouble) in->width * in->par_n / in->height / in->par_d /
-      ((gdouble) out->width * out->par_n / out->height / out->par_d);
-  GstVideoRectangle place = { 0, 0, out->width, out->height };
-
-  if (wider > 1)
-    fit_span (&place.y, &place.h, 1 / wider,
-        (1 + GST_VIDEO_INFO_IS_INTERLACED (out)) << out->finfo->h_sub[1]);
-  else
-    fit_span (&place.x, &place.w, wider, 1 << out->finfo->w_sub[1]);
-  return place;
 }
 
 static gboolean
@@ -163,10 +112,10 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   SNAPSHOT (self);
   conversion->mapping = (GstCLMapping){ self->turn };
   if (self->current.add_borders)
-    conversion->mapping.place = fit (&turned, &bridge->src->info);
+    conversion->mapping.place = gst_cl_fit (&turned, &bridge->src->info);
   conversion->method = self->current.method;
   conversion->border = self->current.border;
-  gst_cl_bridge_set_mapping (bridge, &conversion->mapping);
+  gst_cl_filter_set_mapping (filter, &conversion->mapping);
   return is_same_picture (&bridge->sink->info, &bridge->src->info, conversion)
       ? GST_CL_WORK_NONE
       : GST_CL_WORK_NEW_FRAME;
@@ -177,12 +126,15 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
 {
   GstCLConvert *self = (GstCLConvert *) filter;
   GstCLConversion *conversion = &self->conversion;
+  GstCLToneSettings tones =
+      GET_CLASS (self)->get_tones ? GET_CLASS (self)->get_tones (self) : GST_CL_USUAL_TONES;
 
-  if (GET_CLASS (self)->adjust_colour && !GET_CLASS (self)->adjust_colour (self, in, out, error))
-    return FALSE;
-  conversion->dither =
-      self->current.dither == DITHER_AUTO ? conversion->colour.tones != NULL : self->current.dither;
-  return gst_cl_convert (out, in, conversion, &self->scaler, error);
+  conversion->dither = self->current.dither == DITHER_AUTO
+      ? gst_cl_needs_dither (&in->info, &out->info)
+      : self->current.dither;
+  return gst_cl_tone_mapper_apply (
+             &self->converter.tones, tones, in, &out->info, &conversion->colour, error) &&
+      gst_cl_convert (out, in, conversion, &self->converter, error);
 }
 
 static void
@@ -230,7 +182,7 @@ sink_event (GstBaseTransform *trans, GstEvent *event)
 static void
 stop (GstCLFilter *filter)
 {
-  gst_cl_scaler_clear (&((GstCLConvert *) filter)->scaler);
+  gst_cl_converter_clear (&((GstCLConvert *) filter)->converter);
 }
 
 static void
@@ -247,7 +199,7 @@ gst_cl_convert_class_init (GstCLConvertClass *klass)
   GstCLFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->set_property = set_property;
-  CHOICE (settings.method, "method", "How to scale", method_get_type (), GST_CL_METHOD_BILINEAR);
+  SCALING_METHOD (settings.method);
   SWITCH (settings.add_borders, "add-borders", "Keep the display aspect ratio when the caps do not",
       TRUE);
   COLOUR (settings.border, "border-color", "The colour of borders", 0xff000000);

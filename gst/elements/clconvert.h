@@ -18,17 +18,16 @@ typedef struct {
   } settings, current;
   GstTurn turn; /* that the caps describe */
   GstCLConversion conversion;
-  GstCLScaler scaler;
+  GstCLConverter converter;
 } GstCLConvert;
 
 typedef struct {
   GstCLFilterClass parent_class;
 
   /* Optional. Changes the description of the input into what the output should be like. */
-  void (*choose_output) (GstCLConvert *convert, GstCaps *incaps, GstVideoInfo *wanted);
-  /* Optional. Changes the conversion's colour before each frame. */
-  gboolean (*adjust_colour) (
-      GstCLConvert *convert, const GstCLFrame *in, const GstCLFrame *out, GError **error);
+  void (*choose_output) (GstVideoInfo *wanted);
+  /* Optional. How the frame in hand goes from HDR to SDR, if not in the usual way. */
+  GstCLToneSettings (*get_tones) (GstCLConvert *convert);
 } GstCLConvertClass;
 
 GType gst_cl_convert_get_type (void);

@@ -39,10 +39,11 @@ struct _GstCLDeinterlace {
     gint method, fields, mode;
   } settings, current;
   /* As the caps describe them. */
-  gboolean is_active, is_forced, doubles;
+  gboolean is_active, is_forced, is_alternate, doubles;
   gint field;
+  GstVideoFieldOrder order;
   /* Of the output in hand. */
-  gboolean is_interlaced, is_second, is_later;
+  gboolean is_interlaced, is_second, is_later, is_unwanted;
   GstClockTime duration;
 };
 
@@ -78,11 +79,24 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
   self->is_forced = self->current.mode == MODE_INTERLACED;
   self->is_active =
       self->is_forced || (self->current.mode == MODE_AUTO && GST_VIDEO_INFO_IS_INTERLACED (&in));
+  self->is_alternate = in.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE;
   self->field = self->current.fields;
+  self->order = GST_VIDEO_INFO_FIELD_ORDER (&in);
   self->doubles = self->is_active && self->field == FIELDS_ALL;
   gst_util_fraction_multiply (in.fps_n, in.fps_d, 1 + self->doubles, 1, &in.fps_n, &in.fps_d);
   gst_caps_set_simple (outcaps, "framerate", GST_TYPE_FRACTION, in.fps_n, in.fps_d, NULL);
-  gst_cl_filter_set_window (filter, self->is_active, self->is_active);
+  gst_cl_filter_set_window (
+      filter, self->is_active << self->is_alternate, self->is_active << self->is_alternate);
+}
+
+static gboolean
+set_info (GstCLFilter *filter, const GstVideoInfo *in, const GstVideoInfo *out, GError **error)
+{
+  const GstCLDeinterlace *self = GST_CL_DEINTERLACE (filter);
+
+  return self->is_active || !self->is_alternate ||
+      gst_cl_fail (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+          "Alternate fields cannot pass through, so mode=disabled does not work for them");
 }
 
 static GstCLWork
@@ -91,7 +105,8 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   GstCLDeinterlace *self = GST_CL_DEINTERLACE (filter);
 
   SNAPSHOT (self);
-  self->is_interlaced = self->is_forced ||
+  self->is_later = self->is_unwanted = FALSE;
+  self->is_interlaced = self->is_forced || self->is_alternate ||
       (self->is_active &&
           gst_cl_is_interlaced (&gst_cl_filter_get_bridge (filter)->sink->info, input));
   self->is_second = self->is_interlaced && self->doubles && gst_cl_filter_is_repeating (filter);
@@ -101,14 +116,8 @@ prepare (GstCLFilter *filter, GstBuffer *input)
 static gboolean
 is_top_first (const GstCLFrame *frame)
 {
-  GstVideoFieldOrder order = GST_VIDEO_INFO_FIELD_ORDER (&frame->info);
-
-  if (!gst_cl_is_interlaced (&frame->info, frame->buffer))
-    return TRUE;
-  if (order != GST_VIDEO_FIELD_ORDER_UNKNOWN &&
-      frame->info.interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED)
-    return order == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST;
-  return GST_BUFFER_FLAG_IS_SET (frame->buffer, GST_VIDEO_BUFFER_FLAG_TFF);
+  return gst_cl_find_field_order (&frame->info, frame->buffer) !=
+      GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST;
 }
 
 /* How long @in lasts, which only the next frame may tell. */
@@ -145,35 +154,92 @@ view_frame (const GstCLFrame *frame, gboolean joins_chroma)
   return view;
 }
 
+/* The frames that hold five fields in a row. The one in hand is in the middle. */
+typedef struct {
+  const GstCLFrame *frames[5];
+  gboolean is_top, has_neighbours;
+} Fields;
+
 static gboolean
-make_missing_rows (GstCLDeinterlace *self, gint method, const GstCLFrame *out,
-    const GstCLFrame *const frames[3], GError **error)
+make_missing_rows (GstCLDeinterlace *self, const GstCLFrame *out, Fields fields, GError **error)
 {
-  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/deinterlace.cl", "deinterlace");
+  /* In the order of the kernel's parameters. */
+  static const struct {
+    const gchar *name;
+    guint index;
+  } inputs[] = { { "now", 2 }, { "past", 0 }, { "future", 4 }, { "early", 1 }, { "late", 3 } };
+  GstCLLaunch *launch =
+      gst_cl_launch_new (out->context, "cl/coverage.clh cl/deinterlace.cl", "deinterlace");
+  gint method = self->current.method == METHOD_BWDIF && !fields.has_neighbours
+      ? METHOD_CUBIC
+      : self->current.method;
   /* Only yadif looks sideways. For the others, joined chroma halves the registers that a row takes
    * on a GPU, so that a work item can make twice as many. */
   gboolean joins_chroma =
       !out->context->device->is_cpu && method != METHOD_YADIF && has_chroma_pairs (out);
 
-  for (guint i = 0; i < 3; i++)
-    joins_chroma &= has_chroma_pairs (frames[i]);
+  for (guint i = 0; i < 5; i++)
+    joins_chroma &= has_chroma_pairs (fields.frames[i]);
 
   const gint n_missing = joins_chroma ? 4 : 2;
-  const GstCLFrame target = view_frame (out, joins_chroma),
-                   past = view_frame (frames[0], joins_chroma),
-                   now = view_frame (frames[1], joins_chroma),
-                   future = view_frame (frames[2], joins_chroma);
+  const GstCLFrame target = view_frame (out, joins_chroma);
 
   gst_cl_launch_define (launch, "METHOD", method);
   gst_cl_launch_define (launch, "MISSING", n_missing);
+  gst_cl_launch_define (launch, "ALTERNATE", self->is_alternate);
   gst_cl_launch_output (launch, "out", &target);
-  gst_cl_launch_input (launch, "now", &now);
-  gst_cl_launch_input (launch, "past", &past);
-  gst_cl_launch_input (launch, "future", &future);
-  gst_cl_launch_input (launch, "early", self->is_later ? &now : &past);
-  gst_cl_launch_input (launch, "late", self->is_later ? &future : &now);
-  gst_cl_launch_int (launch, is_top_first (&now) != self->is_later);
+  for (guint i = 0; i < 5; i++) {
+    const GstCLFrame view = view_frame (fields.frames[inputs[i].index], joins_chroma);
+
+    gst_cl_launch_input (launch, inputs[i].name, &view);
+  }
+  gst_cl_launch_int (launch, fields.is_top);
   return gst_cl_launch_run_tiles (launch, &target, 4, 2 * n_missing, error);
+}
+
+static Fields
+find_woven_fields (GstCLDeinterlace *self, const GstCLFrame *in, gint forward)
+{
+  GstCLFilter *filter = GST_CL_FILTER (self);
+  const GstCLFrame *past = gst_cl_filter_peek_frame (filter, -forward),
+                   *future = gst_cl_filter_peek_frame (filter, forward);
+  const GstCLFrame *before = past ? past : in, *after = future ? future : in;
+
+  if (self->doubles && !self->is_second)
+    gst_cl_filter_repeat_frame (filter);
+  self->is_later = self->doubles ? self->is_second != (forward < 0)
+                                 : (self->field == FIELDS_TOP) != is_top_first (in);
+  self->duration = find_duration (in, future);
+  return (Fields){ { before, self->is_later ? in : before, in, self->is_later ? after : in, after },
+    is_top_first (in) != self->is_later, (self->is_later ? future : past) != NULL };
+}
+
+static gboolean
+is_top_field (const GstCLFrame *field)
+{
+  return GST_BUFFER_FLAG_IS_SET (field->buffer, GST_VIDEO_BUFFER_FLAG_TFF);
+}
+
+/* A field that is missing, or of the wrong parity since one was lost, has a stand-in. */
+static Fields
+find_alternate_fields (GstCLDeinterlace *self, const GstCLFrame *in, gint forward)
+{
+  Fields fields = { .is_top = is_top_field (in) };
+  const GstCLFrame **frames = fields.frames;
+
+  for (gint i = 0; i < 5; i++) {
+    frames[i] = gst_cl_filter_peek_frame (GST_CL_FILTER (self), (i - 2) * forward);
+    if (frames[i] && (is_top_field (frames[i]) == fields.is_top) != (i % 2 == 0))
+      frames[i] = NULL;
+  }
+  fields.has_neighbours = frames[1] && frames[3];
+  frames[1] = frames[1] ? frames[1] : frames[3];
+  frames[3] = frames[3] ? frames[3] : frames[1];
+  for (gint i = 0; i < 5; i++)
+    frames[i] = frames[i] ? frames[i] : in;
+  self->is_unwanted = !self->doubles && fields.is_top != (self->field == FIELDS_TOP);
+  self->is_later = fields.is_top != (self->order != GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST);
+  return fields;
 }
 
 static gboolean
@@ -181,19 +247,10 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
 {
   GstCLDeinterlace *self = GST_CL_DEINTERLACE (filter);
   const gint forward = GST_BASE_TRANSFORM (filter)->segment.rate < 0 ? -1 : 1;
-  const GstCLFrame *past = gst_cl_filter_peek_frame (filter, -forward),
-                   *future = gst_cl_filter_peek_frame (filter, forward);
+  Fields fields = self->is_alternate ? find_alternate_fields (self, in, forward)
+                                     : find_woven_fields (self, in, forward);
 
-  if (self->doubles && !self->is_second)
-    gst_cl_filter_repeat_frame (filter);
-  self->is_later = self->doubles ? self->is_second != (forward < 0)
-                                 : (self->field == FIELDS_TOP) != is_top_first (in);
-  self->duration = find_duration (in, future);
-
-  gboolean has_neighbours = (self->is_later ? future : past) != NULL;
-  return make_missing_rows (self,
-      self->current.method == METHOD_BWDIF && !has_neighbours ? METHOD_CUBIC : self->current.method,
-      out, (const GstCLFrame *[]){ past ? past : in, in, future ? future : in }, error);
+  return self->is_unwanted || make_missing_rows (self, out, fields, error);
 }
 
 /* They would be shown twice. */
@@ -205,20 +262,22 @@ drop_captions (GstBuffer *buffer, GstMeta **meta, gpointer unused)
   return TRUE;
 }
 
-static GstFlowReturn
-generate_output (GstBaseTransform *trans, GstBuffer **output)
+/* A timecode counts the output's frames, as in deinterlace. */
+static void
+double_timecode (GstBuffer *buffer, gboolean is_later)
 {
-  GstCLDeinterlace *self = GST_CL_DEINTERLACE (trans);
-  GstFlowReturn flow =
-      GST_BASE_TRANSFORM_CLASS (gst_cl_deinterlace_parent_class)->generate_output (trans, output);
-  GstBuffer *buffer = *output;
+  GstVideoTimeCode *code = &gst_buffer_get_video_time_code_meta (buffer)->tc;
 
-  if (!buffer || !self->is_interlaced)
-    return flow;
-  gst_turn_buffer_flags ((GstTurn){ .swap = TRUE }, buffer);
-  if (!self->doubles)
-    return flow;
+  code->config.fps_n *= 2;
+  code->config.flags &= ~GST_VIDEO_TIME_CODE_FLAGS_INTERLACED;
+  code->frames = 2 * code->frames + is_later;
+  code->field_count = 0;
+}
 
+/* Makes the times of a frame those of one of its fields. */
+static void
+halve_times (const GstCLDeinterlace *self, GstBuffer *buffer)
+{
   if (self->is_later && GST_BUFFER_PTS_IS_VALID (buffer))
     GST_BUFFER_PTS (buffer) += self->duration / 2;
   if (self->duration > 0)
@@ -229,6 +288,33 @@ generate_output (GstBaseTransform *trans, GstBuffer **output)
     GST_BUFFER_FLAG_UNSET (buffer, GST_BUFFER_FLAG_DISCONT);
     gst_buffer_foreach_meta (buffer, drop_captions, NULL);
   }
+}
+
+static GstFlowReturn
+generate_output (GstBaseTransform *trans, GstBuffer **output)
+{
+  GstCLDeinterlace *self = GST_CL_DEINTERLACE (trans);
+  GstFlowReturn flow;
+
+  do {
+    gst_clear_buffer (output);
+    flow =
+        GST_BASE_TRANSFORM_CLASS (gst_cl_deinterlace_parent_class)->generate_output (trans, output);
+  } while (*output && self->is_unwanted);
+  if (!*output)
+    return flow;
+
+  if (self->doubles && gst_buffer_get_video_time_code_meta (*output)) {
+    *output = gst_buffer_make_writable (*output);
+    double_timecode (*output, self->is_later);
+  }
+  if (!self->is_interlaced)
+    return flow;
+  gst_turn_buffer_flags ((GstTurn){ .swap = TRUE }, *output);
+  if (self->doubles && !self->is_alternate)
+    halve_times (self, *output);
+  else if (self->is_alternate && !self->doubles && GST_BUFFER_DURATION_IS_VALID (*output))
+    GST_BUFFER_DURATION (*output) *= 2;
   return flow;
 }
 
@@ -252,9 +338,11 @@ gst_cl_deinterlace_class_init (GstCLDeinterlaceClass *klass)
   CHOICE (settings.mode, "mode", "Which frames are interlaced", mode_get_type (), MODE_AUTO);
   DESCRIBE (
       klass, "deinterlacer", "Filter/Effect/Deinterlace", "Deinterlaces by bob, yadif or bwdif");
+  gst_cl_filter_class_take_feature (filter_class, GST_CAPS_FEATURE_FORMAT_INTERLACED);
   GST_BASE_TRANSFORM_CLASS (klass)->generate_output = generate_output;
   filter_class->transform_caps = transform_caps;
   filter_class->fixate_caps = fixate_caps;
+  filter_class->set_info = set_info;
   filter_class->prepare = prepare;
   filter_class->process = process;
 }

@@ -2,9 +2,11 @@
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
+#include <math.h>
+
 #include "element.h"
 #include "gst/cl/mixer.h"
-#include "gst/ops/blend.h"
+#include "gst/ops/painter.h"
 
 G_DECLARE_FINAL_TYPE (GstCLOverlayPad, gst_cl_overlay_pad, GST, CL_OVERLAY_PAD, GstCLMixerPad)
 
@@ -24,11 +26,12 @@ gst_cl_overlay_pad_class_init (GstCLOverlayPadClass *klass)
 {
   NUMBER (int, settings.layer.place.x, "xpos", "The picture's left edge", G_MININT, G_MAXINT, 0);
   NUMBER (int, settings.layer.place.y, "ypos", "The picture's top edge", G_MININT, G_MAXINT, 0);
-  NUMBER (int, settings.layer.place.w, "width", "The width to scale to; 0 keeps it", 0,
-      GST_CL_MAX_LAYER_SIZE, 0);
+  NUMBER (int, settings.layer.place.w, "width",
+      "The width to scale to; 0 keeps it, as it would be displayed", 0, GST_CL_MAX_LAYER_SIZE, 0);
   NUMBER (int, settings.layer.place.h, "height", "The height to scale to; 0 keeps it", 0,
       GST_CL_MAX_LAYER_SIZE, 0);
   NUMBER (double, settings.layer.alpha, "alpha", "Multiplies the picture's own alpha", 0, 1, 1);
+  SCALING_METHOD (settings.layer.method);
   NUMBER (uint, settings.zorder, "zorder", "Higher is on top; among equals, the higher pad number",
       0, G_MAXUINT, 0);
   SWITCH (settings.layer.premultiplied, "premultiplied",
@@ -46,7 +49,7 @@ G_DECLARE_FINAL_TYPE (GstCLOverlay, gst_cl_overlay, GST, CL_OVERLAY, GstCLMixer)
 struct _GstCLOverlay {
   GstCLMixer parent;
   GArray *layers;
-  GstCLFrame *scratch;
+  GstCLPainter painter;
 };
 
 DEFINE_ELEMENT (cloverlay, GstCLOverlay, gst_cl_overlay, GST_TYPE_CL_MIXER)
@@ -59,11 +62,20 @@ compare_zorder (gconstpointer first, gconstpointer second)
   return (a->current.zorder > b->current.zorder) - (a->current.zorder < b->current.zorder);
 }
 
+static gint
+find_own_width (const GstVideoInfo *picture, const GstVideoInfo *out)
+{
+  gdouble stretch = (gdouble) picture->par_n / picture->par_d * out->par_d / out->par_n;
+
+  return CLAMP (round (picture->width * stretch), 1, GST_CL_MAX_LAYER_SIZE);
+}
+
 static GstCLWork
 prepare (GstCLFilter *filter, GstBuffer *input)
 {
   GstCLOverlay *self = GST_CL_OVERLAY (filter);
   GPtrArray *pads = gst_cl_mixer_get_pads (GST_CL_MIXER (filter));
+  GstCLBridge *bridge = gst_cl_filter_get_bridge (filter);
   g_autoptr (GList) order = NULL;
 
   for (guint i = pads->len; i-- > 0;) {
@@ -78,11 +90,13 @@ prepare (GstCLFilter *filter, GstBuffer *input)
 
     layer.frame = gst_cl_mixer_pad_get_frame (item->data);
     if (layer.frame && layer.place.w == 0)
-      layer.place.w = layer.frame->info.width;
+      layer.place.w = find_own_width (&layer.frame->info, &bridge->src->info);
     if (layer.frame && layer.place.h == 0)
       layer.place.h = layer.frame->info.height;
-    if (gst_cl_layer_is_visible (&layer, &gst_cl_filter_get_bridge (filter)->src->info))
+    if (gst_cl_layer_is_visible (&layer, &bridge->src->info)) {
       g_array_append_val (self->layers, layer);
+      gst_cl_scene_add (&bridge->scene, item->data, layer.frame, layer.place, TRUE);
+    }
   }
   return self->layers->len > 0 ? GST_CL_WORK_IN_PLACE : GST_CL_WORK_NONE;
 }
@@ -92,13 +106,14 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
 {
   GstCLOverlay *self = GST_CL_OVERLAY (filter);
 
-  return gst_cl_draw_layers (out, in, self->layers, &self->scratch, error);
+  return gst_cl_paint (&self->painter, out, in, gst_cl_find_field_order (&in->info, in->buffer),
+      self->layers, error);
 }
 
 static void
 stop (GstCLFilter *filter)
 {
-  g_clear_pointer (&GST_CL_OVERLAY (filter)->scratch, gst_cl_frame_free);
+  gst_cl_painter_clear (&GST_CL_OVERLAY (filter)->painter);
 }
 
 static void

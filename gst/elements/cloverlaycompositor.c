@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "element.h"
-#include "gst/ops/blend.h"
+#include "gst/ops/painter.h"
 
 G_DECLARE_FINAL_TYPE (
     GstCLOverlayCompositor, gst_cl_overlay_compositor, GST, CL_OVERLAY_COMPOSITOR, GstCLFilter)
@@ -13,7 +13,7 @@ struct _GstCLOverlayCompositor {
   GPtrArray *rectangles; /* of the frame in hand */
   GHashTable *uploaded; /* from a rectangle's sequence number to its GstCLFrame */
   GstCLPort *port;
-  GstCLFrame *scratch;
+  GstCLPainter painter;
 };
 
 DEFINE_ELEMENT (
@@ -21,31 +21,6 @@ DEFINE_ELEMENT (
 #define SELF GstCLOverlayCompositor
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_cl_overlay_compositor_parent_class)
 #define META_API GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE
-
-/* Takes @caps, and returns them with the meta's feature and then as they are. */
-static GstCaps *
-add_feature (GstCaps *caps)
-{
-  GstCaps *with = gst_caps_copy (caps);
-
-  for (guint i = 0; i < gst_caps_get_size (with); i++)
-    gst_caps_features_add (
-        gst_caps_get_features (with, i), GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
-  return gst_caps_merge (with, caps);
-}
-
-static GstCaps *
-transform_features (
-    GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
-{
-  if (direction == GST_PAD_SINK)
-    return PARENT_CLASS->transform_caps (trans, direction, caps, filter);
-
-  g_autoptr (GstCaps) all =
-      add_feature (PARENT_CLASS->transform_caps (trans, direction, caps, NULL));
-  return filter ? gst_caps_intersect_full (filter, all, GST_CAPS_INTERSECT_FIRST)
-                : g_steal_pointer (&all);
-}
 
 static gboolean
 propose_allocation (GstBaseTransform *trans, GstQuery *decide_query, GstQuery *query)
@@ -134,9 +109,14 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
       (gst_video_overlay_rectangle_get_flags (rectangle) &
           GST_VIDEO_OVERLAY_FORMAT_FLAG_PREMULTIPLIED_ALPHA) != 0,
       GST_CL_OPERATOR_OVER };
+    gboolean shrinks =
+        layer.place.w < layer.frame->info.width || layer.place.h < layer.frame->info.height;
+
+    layer.method = shrinks ? GST_CL_METHOD_AUTO : GST_CL_METHOD_BILINEAR;
     g_array_append_val (layers, layer);
   }
-  return gst_cl_draw_layers (out, in, layers, &self->scratch, error);
+  return gst_cl_paint (
+      &self->painter, out, in, gst_cl_find_field_order (&in->info, in->buffer), layers, error);
 }
 
 static GstFlowReturn
@@ -158,7 +138,7 @@ stop (GstCLFilter *filter)
 
   g_ptr_array_set_size (self->rectangles, 0);
   g_hash_table_remove_all (self->uploaded);
-  g_clear_pointer (&self->scratch, gst_cl_frame_free);
+  gst_cl_painter_clear (&self->painter);
   gst_cl_port_reset (self->port);
 }
 
@@ -178,16 +158,12 @@ gst_cl_overlay_compositor_class_init (GstCLOverlayCompositorClass *klass)
 {
   GstCLFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
-  g_autoptr (GstCaps) caps = add_feature (gst_pad_template_get_caps (
-      gst_element_class_get_pad_template (GST_ELEMENT_CLASS (klass), "sink")));
 
   G_OBJECT_CLASS (klass)->finalize = finalize;
-  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  gst_element_class_add_pad_template (
-      GST_ELEMENT_CLASS (klass), gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_cl_filter_class_take_feature (
+      filter_class, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
   DESCRIBE (klass, "overlay compositor", "Filter/Editor",
       "Draws the subtitles and text that are attached to frames");
-  transform_class->transform_caps = transform_features;
   transform_class->propose_allocation = propose_allocation;
   transform_class->generate_output = generate_output;
   filter_class->prepare = prepare;

@@ -38,7 +38,7 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
   SNAPSHOT (self);
   self->mapping.place =
       (GstVideoRectangle){ self->current.left, self->current.top, in.width, in.height };
-  gst_cl_bridge_set_mapping (gst_cl_filter_get_bridge (filter), &self->mapping);
+  gst_cl_filter_set_mapping (filter, &self->mapping);
   gst_structure_set (out, "width", G_TYPE_INT, self->current.left + in.width + self->current.right,
       "height", G_TYPE_INT, self->current.top + in.height + self->current.bottom, NULL);
   gst_cl_fixate_colour (out, &in);

@@ -6,6 +6,7 @@
 #include "gst/cl/fixate.h"
 #include "gst/cl/mixer.h"
 #include "gst/ops/colour.h"
+#include "gst/ops/maps.h"
 
 GST_CL_DEFINE_ENUM (method, "GstCLRemapMethod",
     { FALSE, "The nearest sample", "nearest-neighbour" },
@@ -21,6 +22,7 @@ struct _GstCLRemap {
     guint fill;
   } settings, current;
   GstCLMixerPad *xmap, *ymap;
+  GstCLMaps maps;
   gint width, height; /* of the maps, or 0 before they have come */
 };
 
@@ -75,6 +77,7 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
         "xmap (%d×%d), ymap (%d×%d) and the output (%d×%d) must have one size", self->width,
         self->height, ymap->info.width, ymap->info.height, out->info.width, out->info.height);
   SNAPSHOT (self);
+  gst_cl_maps_set (&self->maps, xmap, ymap, 1.0 / (1 << self->current.fraction_bits));
 
   GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/remap.cl", "remap");
   cl_float4 fill = gst_cl_samples_of_argb (self->current.fill, &out->info);
@@ -93,6 +96,14 @@ static void
 stop (GstCLFilter *filter)
 {
   GST_CL_REMAP (filter)->width = GST_CL_REMAP (filter)->height = 0;
+  gst_cl_maps_set (&GST_CL_REMAP (filter)->maps, NULL, NULL, 1);
+}
+
+static void
+finalize (GObject *object)
+{
+  gst_cl_maps_finalize (&GST_CL_REMAP (object)->maps);
+  G_OBJECT_CLASS (gst_cl_remap_parent_class)->finalize (object);
 }
 
 static void
@@ -100,6 +111,7 @@ gst_cl_remap_class_init (GstCLRemapClass *klass)
 {
   GstCLFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = finalize;
   CHOICE (settings.bilinear, "method", "How to sample", method_get_type (), TRUE);
   NUMBER (int, settings.fraction_bits, "fraction-bits",
       "The low bits of a map's sample that are a fraction of a pixel", 0, 15, 0);
@@ -120,6 +132,9 @@ gst_cl_remap_class_init (GstCLRemapClass *klass)
 static void
 gst_cl_remap_init (GstCLRemap *self)
 {
+  gst_cl_maps_init (&self->maps);
+  gst_cl_filter_set_mapping (GST_CL_FILTER (self),
+      &(GstCLMapping){ .warp = &gst_cl_maps_funcs, .warp_data = &self->maps });
   self->xmap = gst_cl_mixer_add_pad (GST_CL_MIXER (self), "xmap");
   self->ymap = gst_cl_mixer_add_pad (GST_CL_MIXER (self), "ymap");
 }

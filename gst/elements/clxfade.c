@@ -20,6 +20,7 @@ typedef struct {
   GstAggregatorPad *pad;
   GstCLPort *port;
   GstCLFrame *frame, *converted; /* the last that was taken; the same, as the output has it */
+  GstCLConverter converter;
   GstClockTime end; /* of that frame */
 } Input;
 
@@ -29,6 +30,7 @@ struct _GstCLXfade {
   GstAggregator parent;
   struct {
     gint transition;
+    GstCLMethod method;
     guint64 offset, duration;
   } settings, current;
   GstCLBridge *bridge;
@@ -65,8 +67,7 @@ peek_time (GstCLXfade *self, Input *input, GstClockTime *duration)
   const GstVideoInfo *info = &input->port->info;
   guint64 time = 0;
 
-  if (buffer && gst_buffer_get_size (buffer) == 0 &&
-      GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP)) {
+  if (buffer && gst_cl_buffer_is_gap (buffer)) {
     gst_aggregator_pad_drop_buffer (input->pad);
     gst_clear_buffer (&buffer);
   }
@@ -101,15 +102,33 @@ take_frame (GstCLXfade *self, Input *input, GstClockTime end)
   return !error;
 }
 
-/* Each input may differ from the output in format, colour and size. */
-static const GstCLFrame *
-conform (Input *input, const GstCLFrame *out, GError **error)
+static gboolean
+fits_as_it_is (const GstCLFrame *frame, const GstVideoInfo *out)
 {
-  if (gst_cl_is_like (&input->frame->info, &out->info))
+  GstVideoRectangle place = gst_cl_fit (&frame->info, out);
+
+  return gst_cl_is_like (&frame->info, out) && place.x == 0 && place.y == 0;
+}
+
+/* Each input may differ from the output in format, colour, size and shape. */
+static gboolean
+convert (GstCLXfade *self, Input *input, const GstCLFrame *out, GError **error)
+{
+  GstCLConversion conversion = { .mapping.place = gst_cl_fit (&input->frame->info, &out->info),
+    .method = self->current.method,
+    .border = 0xff000000 };
+
+  return gst_cl_convert_picture (out, input->frame, conversion, &input->converter, error);
+}
+
+static const GstCLFrame *
+conform (GstCLXfade *self, Input *input, const GstCLFrame *out, GError **error)
+{
+  if (fits_as_it_is (input->frame, &out->info))
     return input->frame;
   return gst_cl_frame_ensure_scratch (
              &input->converted, out->context, &out->info, NULL, FALSE, error) &&
-          gst_cl_convert_format (input->converted, input->frame, error)
+          convert (self, input, input->converted, error)
       ? input->converted
       : NULL;
 }
@@ -121,18 +140,47 @@ is_in_transition (const GstCLXfade *self)
       self->time - get_offset (self) < self->current.duration;
 }
 
+static gfloat
+get_progress (const GstCLXfade *self)
+{
+  return 1 - (gdouble) (self->time - get_offset (self)) / self->current.duration;
+}
+
+/* The output has the metas of the @leading input, and the regions of the other too. */
+static void
+describe_scene (GstCLXfade *self, const Input *leading)
+{
+  const GstVideoInfo *out = &self->bridge->src->info;
+  gboolean slides = is_in_transition (self) && !gst_cl_user_program_is_set (&self->program, self);
+
+  for (gint i = 0; i < 2; i++) {
+    const Input *input = i ? &self->second : &self->first;
+
+    if (input != leading && !is_in_transition (self))
+      continue;
+
+    GstVideoRectangle place = gst_cl_fit (&input->frame->info, out);
+    if (slides)
+      place = gst_cl_transition_move (place, out, self->current.transition, get_progress (self), i);
+    if (input == leading)
+      gst_cl_scene_set_mapping (&self->bridge->scene, &(GstCLMapping){ .place = place });
+    gst_cl_scene_add (
+        &self->bridge->scene, GST_PAD (input->pad), input->frame, place, input != leading);
+  }
+}
+
 static gboolean
 draw (gpointer data, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
   GstCLXfade *self = data;
 
   if (!is_in_transition (self))
-    return gst_cl_convert_format (out, in, error);
+    return convert (self, in == self->first.frame ? &self->first : &self->second, out, error);
 
-  const GstCLFrame *inputs[2] = { conform (&self->first, out, error) };
-  gfloat progress = 1 - (gdouble) (self->time - get_offset (self)) / self->current.duration;
+  const GstCLFrame *inputs[2] = { conform (self, &self->first, out, error) };
+  gfloat progress = get_progress (self);
 
-  inputs[1] = inputs[0] ? conform (&self->second, out, error) : NULL;
+  inputs[1] = inputs[0] ? conform (self, &self->second, out, error) : NULL;
   if (!inputs[1])
     return FALSE;
   if (!gst_cl_user_program_is_set (&self->program, self))
@@ -155,9 +203,10 @@ play (GstCLXfade *self, Input *input, GstClockTime time, GstClockTime duration)
     return GST_FLOW_FLUSHING;
   self->time = time;
   gst_object_sync_values (GST_OBJECT (self), time);
+  describe_scene (self, input);
 
   gboolean passes =
-      !is_in_transition (self) && gst_cl_is_like (&input->frame->info, &self->bridge->src->info);
+      !is_in_transition (self) && fits_as_it_is (input->frame, &self->bridge->src->info);
   GstFlowReturn flow = gst_cl_render_kept (self->bridge, input->frame,
       passes ? GST_CL_WORK_NONE : GST_CL_WORK_NEW_FRAME, draw, self, &output);
   if (flow != GST_FLOW_OK)
@@ -334,6 +383,13 @@ shift_seek (GstPad *pad, GstPadProbeInfo *info, gpointer element)
 static gboolean
 src_event (GstAggregator *aggregator, GstEvent *event)
 {
+  gboolean was_handled;
+
+  if (gst_cl_scene_send_event (&GST_CL_XFADE (aggregator)->bridge->scene, event, &was_handled)) {
+    gst_event_unref (event);
+    return was_handled;
+  }
+
   g_autoptr (GstPad) peer = gst_pad_get_peer (GST_PAD (GST_CL_XFADE (aggregator)->second.pad));
   gulong probe = peer && GST_EVENT_TYPE (event) == GST_EVENT_SEEK
       ? gst_pad_add_probe (peer, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM, shift_seek, aggregator, NULL)
@@ -353,6 +409,7 @@ flush (GstAggregator *aggregator)
   for (Input *input = &self->first; input; input = input == &self->first ? &self->second : NULL) {
     g_clear_pointer (&input->frame, gst_cl_frame_free);
     g_clear_pointer (&input->converted, gst_cl_frame_free);
+    gst_cl_converter_clear (&input->converter);
     input->end = 0;
   }
   gst_cl_user_program_forget_previous (&self->program);
@@ -420,6 +477,7 @@ gst_cl_xfade_class_init (GstCLXfadeClass *klass)
   CHOICE (settings.transition, "transition",
       "The transition, unless `location` or `code` gives a kernel", transition_get_type (),
       GST_CL_TRANSITION_FADE);
+  SCALING_METHOD (settings.method);
   NUMBER (uint64, settings.offset, "offset",
       "When the transition and the second input start, in nanoseconds, unless the first input "
       "ends sooner",

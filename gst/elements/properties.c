@@ -5,6 +5,20 @@
 #include "properties.h"
 
 #include "gst/cl/enums.h"
+#include "gst/ops/resample.h"
+
+GST_CL_DEFINE_ENUM (method, "GstCLScaleMethod",
+    { GST_CL_METHOD_NEAREST, "One tap", "nearest-neighbour" },
+    { GST_CL_METHOD_BILINEAR, "Two taps", "bilinear" },
+    { GST_CL_METHOD_CATROM, "Catmull-Rom: four taps, and more when shrinking", "catrom" },
+    { GST_CL_METHOD_LANCZOS, "Lanczos: six taps, and more when shrinking", "lanczos" },
+    { GST_CL_METHOD_AUTO, "Catmull-Rom if the size changes, and else two taps for chroma", "auto" })
+
+GType
+gst_cl_scaling_method_get_type (void)
+{
+  return method_get_type ();
+}
 
 GST_CL_DEFINE_FLAGS (planes, "GstCLPlanes", { 1, "Luma, or red", "y" }, { 2, "Cb, or green", "u" },
     { 4, "Cr, or blue", "v" }, { 8, "Alpha", "a" }, { 1, "Red", "r" }, { 2, "Green", "g" },

@@ -38,6 +38,10 @@ void gst_cl_get_field (GObject *object, guint id, GValue *value, GParamSpec *spe
       g_param_spec_flags ("planes", "planes", "The components to filter; the others are copied", \
           gst_cl_planes_get_type (), initial, NUMBER_FLAGS | G_PARAM_CONSTRUCT))
 
+#define SCALING_METHOD(field) \
+  CHOICE (field, "method", "How to scale", gst_cl_scaling_method_get_type (), GST_CL_METHOD_AUTO)
+GType gst_cl_scaling_method_get_type (void);
+
 #define PLANES_COLOUR 7
 #define PLANES_ALL 15
 GType gst_cl_planes_get_type (void);

@@ -180,8 +180,9 @@ gst_turn_navigation_event (GstTurn turn, gint in_width, gint in_height, GstEvent
   return event;
 }
 
-static void
-add_region (GstBuffer *buffer, const GstVideoRegionOfInterestMeta *like, GstVideoRectangle place)
+void
+gst_add_region_like (
+    GstBuffer *buffer, const GstVideoRegionOfInterestMeta *like, GstVideoRectangle place)
 {
   GstVideoRegionOfInterestMeta *region = gst_buffer_add_video_region_of_interest_meta_id (
       buffer, like->roi_type, place.x, place.y, place.w, place.h);
@@ -203,7 +204,7 @@ gst_turn_meta (GstTurn turn, gint in_width, gint in_height, GstMeta *meta, GstBu
     GstVideoRectangle place = { region->x, region->y, MIN (region->w, G_MAXINT),
       MIN (region->h, G_MAXINT) };
 
-    add_region (outbuf, region, gst_turn_rectangle (turn, in_width, in_height, place));
+    gst_add_region_like (outbuf, region, gst_turn_rectangle (turn, in_width, in_height, place));
     return FALSE;
   }
 

@@ -38,6 +38,10 @@ GstVideoRectangle gst_turn_rectangle (
  */
 GstEvent *gst_turn_navigation_event (GstTurn turn, gint in_width, gint in_height, GstEvent *event);
 
+/* Adds a region of interest that is @like but for its @place. */
+void gst_add_region_like (
+    GstBuffer *buffer, const GstVideoRegionOfInterestMeta *like, GstVideoRectangle place);
+
 /* The body of GstBaseTransform's transform_meta: adds a region of interest to @outbuf itself, and
  * returns TRUE for a meta that is still true as it stands. */
 gboolean gst_turn_meta (

@@ -6,10 +6,10 @@
 /* COPIES: what lies below is in the frame `below`, and not yet in `out`. */
 #if COPIES
 #define BELOW_PARAMETERS , FRAME (below)
-#define load_below(x, y) load_block (below, x, y)
+#define LOAD_BELOW(block, x, y) LOAD_BLOCK (block, below, x, y)
 #else
 #define BELOW_PARAMETERS
-#define load_below(x, y) load_block (out, x, y)
+#define LOAD_BELOW(block, x, y) LOAD_BLOCK (block, out, x, y)
 #endif
 
 #define OPERATOR_SOURCE 0
@@ -118,10 +118,11 @@ blend_block (Block block, int x, int y, int2 size, LAYER_PARAMETERS)
   float8 chroma[3] = { 0.0f, 0.0f, 0.0f }, count = 0.0f;
 
   FOR_EACH_RUN (out, 0, row, column) {
-    const int u = x + 4 * column - place.x, v = y + row - place.y;
+    const int u = x + 4 * column - place.x, v = BLOCK_ROW (y, row) - place.y;
     int4 is_inside = as_uint4 (u + LANES) < (uint) place.z & (int4) (-((uint) v < (uint) place.w));
-    float4 exists =
-        x + 4 * column + LANES < size.x & (int4) (-(y + row < size.y)) ? (float4) 1.0f : 0.0f;
+    float4 exists = x + 4 * column + LANES < size.x & (int4) (-(BLOCK_ROW (y, row) < size.y))
+        ? (float4) 1.0f
+        : 0.0f;
     Run below = block.run[row][column];
 
     FOR_EACH_SUBSAMPLED (out, c)
@@ -174,18 +175,18 @@ blend (FRAME (out) BELOW_PARAMETERS, FRAME (in), int4 place, float alpha, int4 s
   const int x = (span.x & ~3) + get_global_id (0) * BLOCK_WIDTH (out);
   const int y = span.y + row * BLOCK_HEIGHT (out);
 
-  if (x < 0 || x >= span.z || y >= span.w)
+  if (x < 0 || x >= span.z || BLOCK_ROW (y, 0) >= span.w)
     return;
 
-  const int2 from = (int2) (x, y) - place.xy,
-             to = from + (int2) (BLOCK_WIDTH (out), BLOCK_HEIGHT (out));
+  const int2 from = (int2) (x, BLOCK_ROW (y, 0)) - place.xy,
+             to = from + (int2) (BLOCK_WIDTH (out), BLOCK_HEIGHT (out) + HAS_FIELD_BLOCKS);
   const bool is_hidden = !HAS_ALPHA (in) && alpha == 1.0f && from.x >= 0 && from.y >= 0 &&
       to.x <= place.z && to.y <= place.w;
-  Block block = { { { BLANK_RUN, BLANK_RUN }, { BLANK_RUN, BLANK_RUN } } };
+  Block block = BLANK_BLOCK;
 
   if (!is_hidden)
-    block = load_below (x, y);
+    LOAD_BELOW (block, x, y);
   if (to.x > 0 && to.y > 0 && from.x < place.z && from.y < place.w)
     block = blend_block (block, x, y, (int2) (WIDTH (out), HEIGHT (out)), LAYER);
-  store_block (out, x, y, block);
+  STORE_BLOCK (block, x, y, DITHER);
 }

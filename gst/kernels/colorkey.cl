@@ -5,19 +5,22 @@
 
 #if IN_PLACE
 #define INPUT_PARAMETERS
-#define load_input(x, y) load_block (out, x, y)
+#define LOAD_INPUT(block, x, y) LOAD_BLOCK (block, out, x, y)
 #else
 #define INPUT_PARAMETERS , FRAME (in)
-#define load_input(x, y) load_block (in, x, y)
+#define LOAD_INPUT(block, x, y) LOAD_BLOCK (block, in, x, y)
 #endif
 
 kernel void
 key_colour (
     FRAME (out) INPUT_PARAMETERS, float4 key, float similarity, float blend, COLOUR_PARAMETERS)
 {
-  BEGIN_BLOCK (out, x, y);
-  Block block = load_input (x, y);
+  const int x = get_global_id (0) * BLOCK_WIDTH (out), y = get_global_id (1) * BLOCK_HEIGHT (out);
+  Block block = BLANK_BLOCK;
 
+  if (x < 0 || x >= WIDTH (out) || BLOCK_ROW (y, 0) >= HEIGHT (out))
+    return;
+  LOAD_INPUT (block, x, y);
   FOR_EACH_RUN (out, 0, row, column) {
     Run run = block.run[row][column];
     float4 squares = 0.0f;
@@ -34,5 +37,5 @@ key_colour (
     float4 excess = sqrt (squares * (1.0f / 3)) - similarity;
     block.run[row][column].c[ALPHA] *= clamp (excess * (1.0f / fmax (blend, 1e-9f)), 0.0f, 1.0f);
   }
-  store_block (out, x, y, block);
+  STORE_BLOCK (block, x, y, false);
 }

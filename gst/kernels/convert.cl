@@ -4,10 +4,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
-/* Subsampled chroma goes straight to the output's chroma sites if the output has such: the "chroma
- * grid". Everything else is fetched for each output pixel. */
-#define ON_CHROMA_GRID(plane) (IS_CHROMA (plane) && SUB_X (out, 1))
-
 INLINE Run
 mix_rows (Run top, Run bottom, float weight)
 {
@@ -44,6 +40,20 @@ find_rows (float position, int y, int height, int field_shift, int2 *rows)
 #define NEARLY_HALF 0.499f
 
 INLINE float4
+load_weighted (FRAME (in), int plane, int x, int y)
+{
+  float4 texel = load_texel (in, plane, x, y);
+
+  if (!WEIGHS)
+    return texel;
+  x = clamp (x, 0, PLANE_WIDTH (in, plane) - 1);
+  y = clamp (y, 0, PLANE_HEIGHT (in, plane) - 1);
+
+  float alpha = load_alpha (in, plane, x, y, INTERLACED);
+  return (float4) (texel.xyz * (alpha + LEAST_WEIGHT), alpha);
+}
+
+INLINE float4
 gather (SOURCE_PARAMETERS, int plane, int x, int y)
 {
   float2 position =
@@ -56,9 +66,10 @@ gather (SOURCE_PARAMETERS, int plane, int x, int y)
   if (PATH (plane) == PATH_NEAREST)
     return load_texel (
         in, plane, left + (along > NEARLY_HALF), down > NEARLY_HALF ? rows.y : rows.x);
-  return mix (
-      mix (load_texel (in, plane, left, rows.x), load_texel (in, plane, left + 1, rows.x), along),
-      mix (load_texel (in, plane, left, rows.y), load_texel (in, plane, left + 1, rows.y), along),
+  return mix (mix (load_weighted (PASS (in), plane, left, rows.x),
+                  load_weighted (PASS (in), plane, left + 1, rows.x), along),
+      mix (load_weighted (PASS (in), plane, left, rows.y),
+          load_weighted (PASS (in), plane, left + 1, rows.y), along),
       down);
 }
 
@@ -93,22 +104,12 @@ fetch_doubled (SOURCE_PARAMETERS, int plane, int x, int y)
 INLINE Run
 fetch_filtered (SOURCE_PARAMETERS, int plane, int x, int y)
 {
-  global const float *column = taps + TABLES (plane).z + y;
-  const int last = (SWAP ? PLANE_WIDTH (in, plane) : PLANE_HEIGHT (in, plane)) - 1;
-  const int step = INTERLACED ? 2 : 1, first = *column, field = INTERLACED ? first & 1 : 0;
-  Run sum = { { 0.0f, 0.0f, 0.0f, 0.0f } };
+  const int4 area = TILE (plane);
+  Run run = BLANK_RUN;
 
-#pragma unroll 4
-  for (int tap = 0; tap < TABLES (plane).w; tap++) {
-    int row = min (clamp (first + step * tap, field, last - ((last ^ field) & (step - 1))), last);
-    float weight = column[(tap + 1) * grid_size.y];
-
-    FOR_EACH_COMPONENT (in, plane, c)
-      sum.c[c] += weight *
-          *(global const float4 *) (across + (size_t) c * across_size + max (row, 0) * grid_size.x +
-              x);
-  }
-  return sum;
+  FOR_EACH_COMPONENT (in, plane, c)
+    run.c[c] = filtered[(c * TILE_SIZE + (y - area.y) * area.z + x - area.x) >> 2];
+  return run;
 }
 
 /* Four samples at (@x, @y) of the plane's grid. */
@@ -124,8 +125,10 @@ fetch (SOURCE_PARAMETERS, int plane, int x, int y)
     return fetch_doubled (SOURCE, plane, x, y);
   if (PATH (plane) == PATH_TAPS)
     return fetch_filtered (SOURCE, plane, x, y);
-  return run_of (gather (SOURCE, plane, x, y), gather (SOURCE, plane, x + 1, y),
+
+  Run run = run_of (gather (SOURCE, plane, x, y), gather (SOURCE, plane, x + 1, y),
       gather (SOURCE, plane, x + 2, y), gather (SOURCE, plane, x + 3, y));
+  return WEIGHS && PATH (plane) == PATH_BILINEAR ? unweigh_run (run) : run;
 }
 
 /* Fills in the components that are, or that are not, on the chroma grid. */
@@ -163,15 +166,21 @@ fetch_pixels (SOURCE_PARAMETERS, Run grid, int column, int x, int y)
   return fetch_components (grid, SOURCE, false, x + 4 * column, y);
 }
 
+/* Chroma that is not on the grid is made of the pixels', and weighted by their alpha. */
+#define WEIGHS_HALVES (WEIGHS && SUB_X (out, 1) && !SUB_X (in, 1))
+#define FOR_EACH_HALVED(c) \
+  UNROLL \
+  for (int c = 1; c <= 2 * SUB_X (out, 1) + WEIGHS_HALVES; c++)
+
 INLINE Block
 convert_block (SOURCE_PARAMETERS, int x, int y, COLOUR_PARAMETERS)
 {
   Run grid = fetch_components (BLANK_RUN, SOURCE, true, x >> 1, y >> SUB_Y (out, 1));
   Run halved[3];
-  Block block = { { { BLANK_RUN, BLANK_RUN }, { BLANK_RUN, BLANK_RUN } } };
+  Block block = BLANK_BLOCK;
 
   FOR_EACH_RUN (out, 0, row, column) {
-    Run run = fetch_pixels (SOURCE, grid, column, x, y + row);
+    Run run = fetch_pixels (SOURCE, grid, column, x, BLOCK_ROW (y, row));
 
     block.run[row][column] = CONVERTS_BLOCKS ? run : convert_colour (run, COLOUR);
   }
@@ -190,26 +199,30 @@ convert_block (SOURCE_PARAMETERS, int x, int y, COLOUR_PARAMETERS)
           : convert_colour (fetch_pixels (SOURCE, grid, column, x, max (y - 1, 0)), COLOUR);
     if (COSITED_X)
       before = convert_colour (
-          fetch_components (before, SOURCE, false, max (x - 4, 0), max (y + row, 0)), COLOUR);
-    FOR_EACH_SUBSAMPLED (out, c)
-      halved[row + 1].c[c] =
-          halve_row (runs[0].c[c], runs[1].c[c], x > 0 ? before.c[c].s3 : before.c[c].s0);
+          fetch_components (before, SOURCE, false, max (x - 4, 0), max (BLOCK_ROW (y, row), 0)),
+          COLOUR);
+    if (WEIGHS_HALVES) {
+      FOR_EACH (column, 2)
+        runs[column] = weigh_run (runs[column], SATURATE (runs[column].c[ALPHA]));
+      before = weigh_run (before, SATURATE (before.c[ALPHA]));
+    }
+    FOR_EACH_HALVED (c)
+    halved[row + 1].c[c] =
+        halve_row (runs[0].c[c], runs[1].c[c], x > 0 ? before.c[c].s3 : before.c[c].s0);
   }
 
+  /* In a field, chroma lies a quarter of the way from one row to the other. */
+  const float lower = !HAS_FIELD_BLOCKS || SUB_X (in, 1) ? 0.5f : y & 2 ? 0.75f : 0.25f;
+  Run chroma = BLANK_RUN;
+
+  FOR_EACH_HALVED (c)
+  chroma.c[c] = !SUB_Y (out, 1) ? halved[1].c[c]
+      : COSITED_Y               ? 0.5f * halved[1].c[c] + 0.25f * (halved[0].c[c] + halved[2].c[c])
+      : HAS_FIELD_BLOCKS        ? mix (halved[1].c[c], halved[2].c[c], lower)
+                                : 0.5f * (halved[1].c[c] + halved[2].c[c]);
   FOR_EACH_SUBSAMPLED (out, c)
-    block.run[0][0].c[c] = !SUB_Y (out, 1) ? halved[1].c[c]
-        : COSITED_Y ? 0.5f * halved[1].c[c] + 0.25f * (halved[0].c[c] + halved[2].c[c])
-                    : 0.5f * (halved[1].c[c] + halved[2].c[c]);
+    block.run[0][0].c[c] = (WEIGHS_HALVES ? unweigh_run (chroma) : chroma).c[c];
   return block;
-}
-
-/* Bayer's 4×4 matrix for a run of row @y, in codes from -1/2 to 1/2. */
-INLINE float4
-dither_row (int y)
-{
-  int4 fine = 2 * ((LANES ^ y) & 1) + (y & 1), coarse = ((LANES ^ y) & 2) + (y >> 1 & 1);
-
-  return (convert_float4 (4 * fine + coarse) - 7.5f) * (1.0f / 16);
 }
 
 INLINE void
@@ -220,27 +233,52 @@ make_block (
 
   FOR_EACH_PLANE (out, plane)
     FOR_EACH_RUN (out, plane, row, column) {
-      const int x = RUN_X (out, plane, left, column), y = RUN_Y (out, plane, top, row);
+      const int x = RUN_X (out, plane, left, column), y = PLANE_ROW (plane, top, row);
       const int4 u = ((x + LANES) << SUB_X (out, plane)) - place.x;
-      const int v = (y << SUB_Y (out, plane)) - place.y;
+      const int v = (SUB_Y (out, plane) ? BLOCK_ROW (top, 0) : y) - place.y;
       const int4 is_inside = as_uint4 (u) < (uint) place.z & (int4) (-((uint) v < (uint) place.w));
-      Run run = block.run[row][column];
+      Run run = dither_run (block.run[row][column], y, DITHER);
 
-      FOR_EACH_COMPONENT (out, plane, c) {
-        if (DITHER && c != ALPHA)
-          run.c[c] += dither_row (y) * (1.0f / MAX_CODE (out, c));
+      FOR_EACH_COMPONENT (out, plane, c)
         if (BORDERS)
           run.c[c] = is_inside ? run.c[c] : (float4) (pick (border, c));
-      }
       store_run (out, plane, x, y, run);
     }
 }
 
-/* A work item makes BLOCKS blocks, one below the other. With BY_SIXTEEN it makes sixteen pixels of
- * a row, by widergb.clh where they are far from the sides. */
+#define IS_WIDE (LUMA_PATH == PATH_TAPS || CHROMA_PATH == PATH_TAPS)
+
+/* With a wide filter, a work group makes a tile of @tile_size. With BY_SIXTEEN, a work item makes
+ * sixteen pixels of a row, by widergb.clh where they are far from the sides. Else it makes BLOCKS
+ * blocks, one below the other. */
 kernel void
-convert (SOURCE_PARAMETERS, FRAME (out), int4 place, float4 border, COLOUR_PARAMETERS)
+convert (FRAME (in), float8 maps, int field_shift, global const float4 *taps, int16 tables,
+    int2 tile_size, FRAME (out), int4 place, float4 border, COLOUR_PARAMETERS)
 {
+#if IS_WIDE
+  local float4 columns[COLUMNS_SIZE], filtered[N_COMPONENTS (in) * TILE_SIZE / 4];
+  const int2 corner = (int2) (get_group_id (0), get_group_id (1)) * tile_size;
+  /* Co-sited chroma takes from the pixels before the tile too. */
+  const int2 before = 4 * (int2) (COSITED_X, COSITED_Y);
+  const int4 tile = (int4) (corner - before, tile_size + before);
+  const int per_row = tile_size.x / BLOCK_WIDTH (out);
+
+  filter_tile (PASS (in), taps, tables, tile,
+      !BORDERS || all (corner + tile_size > place.xy & corner < place.xy + place.zw), columns,
+      filtered);
+  FOR_MY_SHARE (i, per_row * tile_size.y / BLOCK_HEIGHT (out))
+  {
+    const int row = divide (i, 1.0f / per_row);
+    const int left = (corner.x & ~3) + (i - row * per_row) * BLOCK_WIDTH (out);
+
+    if (left >= 0 && left < WIDTH (out))
+      make_block (
+          SOURCE, PASS (out), left, corner.y + row * BLOCK_HEIGHT (out), place, border, COLOUR);
+  }
+#else
+  local const float4 *filtered = 0;
+  const int4 tile = 0;
+
 #if BY_SIXTEEN
   const int x = 16 * get_global_id (0), y = get_global_id (1);
   float early;
@@ -256,8 +294,13 @@ convert (SOURCE_PARAMETERS, FRAME (out), int4 place, float4 border, COLOUR_PARAM
     for (int left = x; left < min (x + 16, WIDTH (out)) && y < HEIGHT (out); left += 4)
       make_block (SOURCE, PASS (out), left, y, place, border, COLOUR);
 #else
-  GST_CL_BEGIN_BLOCKS (out, left, top, BLOCKS);
+  const int left = get_global_id (0) * BLOCK_WIDTH (out);
+  const int top = get_global_id (1) * BLOCK_HEIGHT (out) * BLOCKS;
+
+  if (left < 0 || left >= WIDTH (out) || BLOCK_ROW (top, 0) >= HEIGHT (out))
+    return;
   FOR_EACH (i, BLOCKS)
     make_block (SOURCE, PASS (out), left, top + i * BLOCK_HEIGHT (out), place, border, COLOUR);
+#endif
 #endif
 }

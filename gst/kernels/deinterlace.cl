@@ -16,8 +16,29 @@
 /* Beyond the edge, a row of the same field repeats. */
 #define FIELD_ROW(plane, y) \
   clamp (y, (y) &1, \
-      max (PLANE_HEIGHT (now, plane) - 1 - ((PLANE_HEIGHT (now, plane) - 1 - (y)) & 1), (y) &1))
-#define load_row(f, plane, x, y) load_codes (f, plane, x, FIELD_ROW (plane, y), 0)
+      max (PLANE_HEIGHT (out, plane) - 1 - ((PLANE_HEIGHT (out, plane) - 1 - (y)) & 1), (y) &1))
+
+/* With ALTERNATE, each input is one field. */
+#define INPUT_ROW(plane, y) (FIELD_ROW (plane, y) >> ALTERNATE)
+#define load_plain_row(f, plane, x, y, beside) \
+  load_codes (f, plane, x, INPUT_ROW (plane, y), beside)
+
+/* Alpha is estimated beside the colour of every plane, on the same scale, to weight it by. */
+#define ALPHA_SCALE ((float) MAX_CODE (out, 0))
+#if HAS_ALPHA(out)
+#define load_row(f, plane, x, y, beside) \
+  scale_alpha (weigh_run (load_plain_row (f, plane, x, y, beside), \
+      load_alpha_run (f, plane, (x) + 4 * (beside), INPUT_ROW (plane, y), !ALTERNATE)))
+#else
+#define load_row load_plain_row
+#endif
+
+INLINE Run
+scale_alpha (Run run)
+{
+  run.c[ALPHA] *= ALPHA_SCALE;
+  return run;
+}
 
 /* The rows about a missing one, as whole codes, so that ties are ties. Index i of a field's own
  * rows is 2i - 3 rows away, and of the missing rows 2i - 4. */
@@ -98,8 +119,9 @@ interpolate_slanted (const float4 above[7], const float4 below[7])
 kernel void
 deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
 {
-  SAME_SIZE (now, out), SAME_SIZE (past, out), SAME_SIZE (future, out);
-  SAME_SIZE (early, out), SAME_SIZE (late, out);
+  if (!ALTERNATE)
+    SAME_SIZE (now, out);
+  SAME_SIZE (past, now), SAME_SIZE (future, now), SAME_SIZE (early, now), SAME_SIZE (late, now);
 
   FOR_THIS_TILE (out, plane, x, top, 4, 2 * MISSING) {
     const int y = top + missing_parity;
@@ -107,22 +129,27 @@ deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
     Run first[MISSING + 4], second[MISSING + 4];
 
     FOR_EACH (i, MISSING + 3)
-      own[i] = load_row (now, plane, x, y + 2 * i - 3);
+      own[i] = load_row (now, plane, x, y + 2 * i - 3, 0);
     FOR_EACH (i, MISSING + 1) {
-      before[i] = load_row (past, plane, x, y + 2 * i - 1);
-      after[i] = load_row (future, plane, x, y + 2 * i - 1);
-      sides[i][0] = load_codes (now, plane, x, FIELD_ROW (plane, y + 2 * i - 1), -1);
-      sides[i][1] = load_codes (now, plane, x, FIELD_ROW (plane, y + 2 * i - 1), 1);
+      before[i] = load_row (past, plane, x, y + 2 * i - 1, 0);
+      after[i] = load_row (future, plane, x, y + 2 * i - 1, 0);
+      sides[i][0] = load_row (now, plane, x, y + 2 * i - 1, -1);
+      sides[i][1] = load_row (now, plane, x, y + 2 * i - 1, 1);
     }
     FOR_EACH (i, MISSING + 4) {
-      first[i] = load_row (early, plane, x, y + 2 * i - 4);
-      second[i] = load_row (late, plane, x, y + 2 * i - 4);
+      first[i] = load_row (early, plane, x, y + 2 * i - 4, 0);
+      second[i] = load_row (late, plane, x, y + 2 * i - 4, 0);
     }
 
     FOR_EACH (row, MISSING) {
       Run result = BLANK_RUN, kept = missing_parity ? own[row + 1] : own[row + 2];
 
-      FOR_EACH_COMPONENT (out, plane, c) {
+      if (HAS_ALPHA (out))
+        kept = load_plain_row (now, plane, x, (y + 2 * row) ^ 1, 0);
+      FOR_EACH (c, N_COMPONENTS (out)) {
+        if (PLANE_OF (out, c) != plane && c != ALPHA)
+          continue;
+
         float4 above[7], below[7], motion;
         Rows r;
 
@@ -152,10 +179,10 @@ deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
               : interpolate_cubic (&r);
           estimate = motion < 1.0f ? mean : clamp (estimate, mean - leeway, mean + leeway);
         }
-        result.c[c] = estimate * (1.0f / MAX_CODE (out, c));
+        result.c[c] = estimate * (1.0f / MAX_CODE (out, c == ALPHA ? 0 : c));
         kept.c[c] *= 1.0f / MAX_CODE (out, c);
       }
-      store_run (out, plane, x, y + 2 * row, result);
+      store_run (out, plane, x, y + 2 * row, HAS_ALPHA (out) ? unweigh_run (result) : result);
       store_run (out, plane, x, (y + 2 * row) ^ 1, kept);
     }
   }

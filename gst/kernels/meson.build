@@ -1,9 +1,10 @@
 kernel_files = [
   'blend.cl', 'colorkey.cl', 'colour.clh', 'convert.cl', 'convolution.cl', 'copy.cl',
-  'deinterlace.cl', 'edge.cl', 'fill.cl', 'filteracross.cl', 'frame.clh', 'morphology.cl',
+  'deinterlace.cl', 'edge.cl', 'fill.cl', 'frame.clh', 'morphology.cl',
   'motion.cl', 'narrow.cl', 'neighbourhood.cl', 'nlmeans.cl', 'pixel.clh', 'private.clh',
   'quick.clh', 'reduce.cl', 'remap.cl', 'scale.clh', 'separable.cl', 'transition.cl',
   'transpose.cl', 'warp.cl', 'widergb.clh',
+  'blocks.clh', 'coverage.clh', 'taps.clh',
 ]
 
 kernel_list = configure_file(input: 'kernels.gresource.xml.in', output: 'kernels.gresource.xml',

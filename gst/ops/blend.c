@@ -7,21 +7,33 @@
 #include "colour.h"
 #include "gst/cl/copy.h"
 
-GstVideoRectangle
-gst_cl_clip_rectangle (GstVideoRectangle place, const GstVideoInfo *info)
-{
-  gint left = MAX (place.x, 0), top = MAX (place.y, 0);
-  gint64 width = MIN ((gint64) place.x + place.w, info->width) - left;
-  gint64 height = MIN ((gint64) place.y + place.h, info->height) - top;
-
-  return width > 0 && height > 0 ? (GstVideoRectangle){ left, top, width, height }
-                                 : (GstVideoRectangle){ 0 };
-}
-
 gboolean
 gst_cl_layer_is_visible (const GstCLLayer *layer, const GstVideoInfo *info)
 {
   return layer->frame && layer->alpha > 0 && gst_cl_clip_rectangle (layer->place, info).w > 0;
+}
+
+/* The rows that have to be drawn together, since they share chroma. */
+static gint
+count_linked_rows (const GstCLFrame *out, gboolean has_fields)
+{
+  return out->layout.sub_y[1] ? 2 << has_fields : 1;
+}
+
+GstVideoRectangle
+gst_cl_layer_find_cover (const GstCLLayer *layer, const GstCLFrame *out, gboolean has_fields)
+{
+  GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &out->info);
+  gint across = 1 << out->layout.sub_x[1], down = count_linked_rows (out, has_fields);
+  gint right = area.x + area.w, bottom = area.y + area.h;
+
+  if (layer->alpha < 1 || GST_VIDEO_INFO_HAS_ALPHA (&layer->frame->info))
+    return (GstVideoRectangle){ 0 };
+  area.x = GST_ROUND_UP_N (area.x, across);
+  area.y = GST_ROUND_UP_N (area.y, down);
+  area.w = (right == out->info.width ? right : GST_ROUND_DOWN_N (right, across)) - area.x;
+  area.h = (bottom == out->info.height ? bottom : GST_ROUND_DOWN_N (bottom, down)) - area.y;
+  return area;
 }
 
 /* The layers that one launch can draw. More would not fit the smallest room for arguments. */
@@ -29,11 +41,11 @@ gst_cl_layer_is_visible (const GstCLLayer *layer, const GstVideoInfo *info)
 
 /* The whole blocks that @place touches: left, top, right and bottom. */
 static cl_int4
-find_span (const GstCLFrame *out, GstVideoRectangle place)
+find_span (const GstCLFrame *out, gboolean has_fields, GstVideoRectangle place)
 {
   GstVideoRectangle area = gst_cl_clip_rectangle (place, &out->info);
   gint width = gst_cl_layout_block_width (&out->layout),
-       height = gst_cl_layout_block_height (&out->layout);
+       height = count_linked_rows (out, has_fields);
 
   return (cl_int4){ { GST_ROUND_DOWN_N (area.x, width), GST_ROUND_DOWN_N (area.y, height),
       MIN (GST_ROUND_UP_N (area.x + area.w, width), out->info.width),
@@ -47,49 +59,56 @@ is_scaled (const GstCLLayer *layer)
 }
 
 static gboolean
-can_share_launch (const GstCLFrame *out, const GstCLLayer *a, const GstCLLayer *b)
+can_share_launch (
+    const GstCLFrame *out, gboolean has_fields, const GstCLLayer *a, const GstCLLayer *b)
 {
   const GstCLFrame *first = a->frame, *second = b->frame;
-  cl_int4 p = find_span (out, a->place), q = find_span (out, b->place);
+  cl_int4 p = find_span (out, has_fields, a->place), q = find_span (out, has_fields, b->place);
 
   return (p.s[2] <= q.s[0] || q.s[2] <= p.s[0] || p.s[3] <= q.s[1] || q.s[3] <= p.s[1]) &&
       !first->images && !second->images && first->info.finfo == second->info.finfo &&
       gst_video_colorimetry_is_equal (&first->info.colorimetry, &second->info.colorimetry) &&
       gst_cl_frame_is_regular (first) == gst_cl_frame_is_regular (second) &&
       is_scaled (a) == is_scaled (b) && a->premultiplied == b->premultiplied &&
-      a->operator== b->operator;
+      a->dither == b->dither && a->operator== b->operator;
 }
 
-static gboolean
-is_batch (const GstCLFrame *out, const GstCLLayer *layers)
+guint
+gst_cl_count_batch (
+    const GstCLFrame *out, gboolean has_fields, const GstCLLayer *layers, guint count)
 {
+  if (count < BATCH)
+    return 1;
   for (guint i = 0; i < BATCH; i++) {
     for (guint k = 0; k < i; k++) {
-      if (!can_share_launch (out, &layers[i], &layers[k]))
-        return FALSE;
+      if (!can_share_launch (out, has_fields, &layers[i], &layers[k]))
+        return 1;
     }
   }
-  return TRUE;
+  return BATCH;
 }
 
 /* Draws one layer, or a batch. With @copies, the launch also brings along all the rest of @below.
  */
 static gboolean
-draw (const GstCLFrame *out, const GstCLFrame *below, gboolean copies, const GstCLLayer *layers,
-    guint count, GError **error)
+draw (const GstCLFrame *out, const GstCLFrame *below, gboolean has_fields, gboolean copies,
+    const GstCLLayer *layers, guint count, GError **error)
 {
   static const gchar *const names[BATCH] = { "in", "in1", "in2", "in3" };
   const GstVideoRectangle whole = { 0, 0, out->info.width, out->info.height };
   const GstVideoInfo *info = &layers->frame->info;
   cl_float4 black = layers->premultiplied ? gst_cl_samples_of_argb (0, info) : (cl_float4){ 0 };
   GstCLColour colour = gst_cl_colour_for_drawing (info, &out->info);
-  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/colour.clh cl/blend.cl", "blend");
+  GstCLLaunch *launch =
+      gst_cl_launch_new (out->context, "cl/colour.clh cl/blocks.clh cl/blend.cl", "blend");
   gint width = 0, height = 0;
 
   gst_cl_launch_define (launch, "COPIES", below != out);
   gst_cl_launch_define (launch, "SCALED", is_scaled (layers));
   gst_cl_launch_define (launch, "PREMULTIPLIED", layers->premultiplied);
   gst_cl_launch_define (launch, "OPERATOR", layers->operator);
+  gst_cl_launch_define (launch, "INTERLACED", has_fields && out->layout.sub_y[1]);
+  gst_cl_launch_define (launch, "DITHER", layers->dither);
   gst_cl_launch_define (launch, "BATCHED", count > 1);
   gst_cl_launch_output (launch, "out", out);
   if (below != out)
@@ -97,7 +116,7 @@ draw (const GstCLFrame *out, const GstCLFrame *below, gboolean copies, const Gst
   for (guint i = 0; i < count; i++) {
     const GstVideoRectangle *place = &layers[i].place;
     cl_int4 rectangle = { { place->x, place->y, place->w, place->h } };
-    cl_int4 span = find_span (out, copies ? whole : *place);
+    cl_int4 span = find_span (out, has_fields, copies ? whole : *place);
 
     gst_cl_launch_input (launch, names[i], layers[i].frame);
     gst_cl_launch_value (launch, rectangle);
@@ -112,46 +131,24 @@ draw (const GstCLFrame *out, const GstCLFrame *below, gboolean copies, const Gst
   }
 
   gint columns = (width - 1) / gst_cl_layout_block_width (&out->layout) + 1;
-  gint rows = (height - 1) / gst_cl_layout_block_height (&out->layout) + 1;
+  gint rows = GST_ROUND_UP_N (height, count_linked_rows (out, has_fields)) /
+      gst_cl_layout_block_height (&out->layout);
   if (count > 1)
     gst_cl_launch_int (launch, rows);
   return gst_cl_launch_run (launch, columns, rows * count, error);
 }
 
-/* Blocks are a slow way to fill an image, and to copy on a CPU. A small layer then leaves the rest
- * to a plain copy. */
-static gboolean
-draw_on_copy (
-    const GstCLFrame *out, const GstCLFrame *below, const GstCLLayer *layer, GError **error)
-{
-  GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &out->info);
-
-  if (!(out->images || out->context->device->is_cpu) ||
-      area.w * area.h > out->info.width * out->info.height / 4)
-    return draw (out, below, TRUE, layer, 1, error);
-  return gst_cl_frame_copy (out, below, error) && draw (out, below, FALSE, layer, 1, error);
-}
-
 gboolean
-gst_cl_draw_layers (const GstCLFrame *out, const GstCLFrame *below, const GArray *layers,
-    GstCLFrame **scratch, GError **error)
+gst_cl_blend (const GstCLFrame *out, const GstCLFrame *below, gboolean has_fields,
+    const GstCLLayer *layers, guint count, GError **error)
 {
-  const GstCLFrame *canvas = out;
+  GstVideoRectangle area = gst_cl_clip_rectangle (layers->place, &out->info);
+  /* Blocks are a slow way to fill an image, and to copy on a CPU. A small layer then leaves the
+   * rest to a plain copy. */
+  gboolean copies_first = (out->images || out->context->device->is_cpu) &&
+      area.w * area.h <= out->info.width * out->info.height / 4;
 
-  /* A kernel cannot read the image that it writes, so only the last layer goes straight there. */
-  if (out->images && layers->len > 1) {
-    if (!gst_cl_frame_ensure_scratch (scratch, out->context, &out->info, NULL, FALSE, error))
-      return FALSE;
-    canvas = *scratch;
-  }
-  for (guint i = 0, count; i < layers->len; i += count) {
-    const GstCLLayer *layer = &g_array_index (layers, GstCLLayer, i);
-    const GstCLFrame *to = i + 1 < layers->len ? canvas : out, *from = i > 0 ? canvas : below;
-
-    count = from == out && i + BATCH <= layers->len && is_batch (out, layer) ? BATCH : 1;
-    if (to == from ? !draw (to, to, FALSE, layer, count, error)
-                   : !draw_on_copy (to, from, layer, error))
-      return FALSE;
-  }
-  return TRUE;
+  if (below != out && copies_first && !gst_cl_frame_copy (out, below, error))
+    return FALSE;
+  return draw (out, below, has_fields, below != out && !copies_first, layers, count, error);
 }

@@ -5,6 +5,8 @@
 #pragma once
 
 #include "gst/cl/launch.h"
+#include "gst/cl/mapping.h"
+#include "resample.h"
 
 /* Positions within a layer are floats. */
 #define GST_CL_MAX_LAYER_SIZE (1 << 20)
@@ -22,15 +24,21 @@ typedef struct {
   gdouble alpha;
   gboolean premultiplied;
   GstCLOperator operator;
+  GstCLMethod method;
+  gboolean dither;
 } GstCLLayer;
-
-/* The part of @place in a frame of @info. It has no width if there is none. */
-GstVideoRectangle gst_cl_clip_rectangle (GstVideoRectangle place, const GstVideoInfo *info);
 
 gboolean gst_cl_layer_is_visible (const GstCLLayer *layer, const GstVideoInfo *info);
 
-/* Makes @out the frame @below with at least one visible layer on it, the lowest first. @below may
- * be
- * @out, if that is in buffers. @scratch is the caller's to free. */
-gboolean gst_cl_draw_layers (const GstCLFrame *out, const GstCLFrame *below, const GArray *layers,
-    GstCLFrame **scratch, GError **error);
+/* The whole chroma samples of @out that @layer hides. */
+GstVideoRectangle gst_cl_layer_find_cover (
+    const GstCLLayer *layer, const GstCLFrame *out, gboolean has_fields);
+
+/* How many of the @count @layers, from the first on, one launch can draw in place. */
+guint gst_cl_count_batch (
+    const GstCLFrame *out, gboolean has_fields, const GstCLLayer *layers, guint count);
+
+/* Makes @out the frame @below with a visible layer on it, or such a batch if @below is @out. That
+ * it may be if it is in buffers. Layers are scaled by two taps, and have no fields of their own. */
+gboolean gst_cl_blend (const GstCLFrame *out, const GstCLFrame *below, gboolean has_fields,
+    const GstCLLayer *layers, guint count, GError **error);

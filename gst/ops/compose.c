@@ -10,23 +10,6 @@
 /* With more pieces of background, one launch for all of it is cheaper. */
 #define MAX_PIECES 8
 
-/* The whole chroma samples that @layer hides. */
-static GstVideoRectangle
-find_cover (const GstCLLayer *layer, const GstCLFrame *out)
-{
-  GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &out->info);
-  gint across = 1 << out->layout.sub_x[1], down = 1 << out->layout.sub_y[1];
-  gint right = area.x + area.w, bottom = area.y + area.h;
-
-  if (layer->alpha < 1 || GST_VIDEO_INFO_HAS_ALPHA (&layer->frame->info))
-    return (GstVideoRectangle){ 0 };
-  area.x = GST_ROUND_UP_N (area.x, across);
-  area.y = GST_ROUND_UP_N (area.y, down);
-  area.w = (right == out->info.width ? right : GST_ROUND_DOWN_N (right, across)) - area.x;
-  area.h = (bottom == out->info.height ? bottom : GST_ROUND_DOWN_N (bottom, down)) - area.y;
-  return area;
-}
-
 static GstVideoRectangle
 intersect (GstVideoRectangle a, GstVideoRectangle b)
 {
@@ -96,8 +79,8 @@ fill (const GstCLFrame *out, GstVideoRectangle area, GstCLBackground background,
 }
 
 static gboolean
-compose_in_buffers (
-    const GstCLFrame *out, GstCLBackground background, GArray *layers, GError **error)
+compose_in_buffers (GstCLPainter *painter, const GstCLFrame *out, GstVideoFieldOrder order,
+    GstCLBackground background, GArray *layers, GError **error)
 {
   const GstVideoRectangle whole = { 0, 0, out->info.width, out->info.height };
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (GstVideoRectangle));
@@ -107,7 +90,7 @@ compose_in_buffers (
     const GstCLLayer *layer = &g_array_index (layers, GstCLLayer, i);
 
     if (shows (open, gst_cl_clip_rectangle (layer->place, &out->info)))
-      subtract (open, find_cover (layer, out));
+      subtract (open, gst_cl_layer_find_cover (layer, out, order != GST_VIDEO_FIELD_ORDER_UNKNOWN));
     else
       g_array_remove_index (layers, i);
   }
@@ -117,16 +100,18 @@ compose_in_buffers (
     if (!fill (out, g_array_index (open, GstVideoRectangle, i), background, error))
       return FALSE;
   }
-  return gst_cl_draw_layers (out, out, layers, NULL, error);
+  return gst_cl_paint (painter, out, out, order, layers, error);
 }
 
 gboolean
-gst_cl_compose (const GstCLFrame *out, GstCLBackground background, GArray *layers,
-    GstCLFrame **scratch, GError **error)
+gst_cl_compose (GstCLPainter *painter, const GstCLFrame *out, GstVideoFieldOrder order,
+    GstCLBackground background, GArray *layers, GError **error)
 {
+  GstCLFrame **canvas = &painter->canvas;
+
   if (!out->images)
-    return compose_in_buffers (out, background, layers, error);
-  return gst_cl_frame_ensure_scratch (scratch, out->context, &out->info, NULL, FALSE, error) &&
-      compose_in_buffers (*scratch, background, layers, error) &&
-      gst_cl_frame_copy (out, *scratch, error);
+    return compose_in_buffers (painter, out, order, background, layers, error);
+  return gst_cl_frame_ensure_scratch (canvas, out->context, &out->info, NULL, FALSE, error) &&
+      compose_in_buffers (painter, *canvas, order, background, layers, error) &&
+      gst_cl_frame_copy (out, *canvas, error);
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "blend.h"
+#include "painter.h"
 
 /* With the numbers that compositor has. */
 typedef enum {
@@ -15,6 +15,6 @@ typedef enum {
 } GstCLBackground;
 
 /* Draws neither background nor layers that others hide. @layers are visible, the lowest first, and
- * lose those. @scratch is the caller's to free. */
-gboolean gst_cl_compose (const GstCLFrame *out, GstCLBackground background, GArray *layers,
-    GstCLFrame **scratch, GError **error);
+ * lose those. @order is as for gst_cl_paint (). */
+gboolean gst_cl_compose (GstCLPainter *painter, const GstCLFrame *out, GstVideoFieldOrder order,
+    GstCLBackground background, GArray *layers, GError **error);

@@ -18,7 +18,9 @@ typedef enum {
   PATH_TAPS,
 } Path;
 
-#define LINES 8
+/* The work items of a group, and the float4s of local memory in which they filter down. */
+#define TILE_GROUP 128
+#define COLUMNS_SIZE 768
 
 enum {
   LUMA,
@@ -30,11 +32,9 @@ typedef struct {
   GstTurn turn;
   GstVideoRectangle place;
   gint field_shift; /* -1 for a progressive frame */
-  gboolean has_chroma_grid;
+  gboolean has_chroma_grid, weighs;
   GstCLAxisMap maps[2][2]; /* [LUMA or CHROMA][the input's axis] */
   Path paths[2];
-  cl_int2 grid_size;
-  gint across_size;
 } Plan;
 
 /* From the samples of a plane to pixels. */
@@ -79,18 +79,27 @@ is_move (GstCLAxisMap map)
   return fabs (map.scale) == 1 && map.offset == floor (map.offset);
 }
 
+static gboolean
+only_moves (const Plan *plan, guint kind)
+{
+  const GstCLAxisMap *maps = plan->maps[kind];
+
+  return is_move (maps[0]) && is_move (maps[1]) &&
+      (plan->field_shift < 0 || ((gint) maps[1].offset & 1) == plan->field_shift);
+}
+
 static Path
 choose_path (const Plan *plan, guint kind, GstCLMethod method)
 {
-  const GstCLAxisMap *maps = plan->maps[kind];
-  gboolean is_upright = gst_turn_is_identity (plan->turn);
-
-  if (is_move (maps[0]) && is_move (maps[1]))
-    return is_upright ? PATH_COPY : PATH_NEAREST;
-  if (method != GST_CL_METHOD_BILINEAR)
-    return method == GST_CL_METHOD_NEAREST ? PATH_NEAREST : PATH_TAPS;
+  if (only_moves (plan, kind))
+    return gst_turn_is_identity (plan->turn) ? PATH_COPY : PATH_NEAREST;
+  if (method == GST_CL_METHOD_NEAREST)
+    return PATH_NEAREST;
+  if (method != GST_CL_METHOD_BILINEAR &&
+      (method != GST_CL_METHOD_AUTO || !only_moves (plan, LUMA)))
+    return PATH_TAPS;
   if (kind == CHROMA && !plan->has_chroma_grid && plan->paths[LUMA] == PATH_COPY &&
-      plan->place.x % 2 == 0)
+      plan->place.x % 2 == 0 && !plan->weighs)
     return PATH_DOUBLE;
   return PATH_BILINEAR;
 }
@@ -103,104 +112,83 @@ make_plan (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *c
   if (plan.place.w == 0)
     plan.place = (GstVideoRectangle){ 0, 0, out->info.width, out->info.height };
   if (gst_cl_is_interlaced (&in->info, in->buffer) && !plan.turn.swap)
-    plan.field_shift = gst_cl_mapping_swaps_fields (&conversion->mapping, &in->info);
+    plan.field_shift = conversion->chooses_fields
+        ? conversion->swaps_fields
+        : gst_cl_mapping_swaps_fields (&conversion->mapping, &in->info);
   plan.has_chroma_grid = in->layout.sub_x[1] && out->layout.sub_x[1];
+  /* Without alpha in the output, the colour under clear pixels is the picture. */
+  plan.weighs = GST_VIDEO_INFO_HAS_ALPHA (&in->info) && GST_VIDEO_INFO_HAS_ALPHA (&out->info) &&
+      !conversion->premultiplied;
   for (guint kind = LUMA; kind <= in->layout.sub_x[1]; kind++) {
     for (guint axis = 0; axis < 2; axis++)
       plan.maps[kind][axis] = map_axis (&plan, kind, axis);
     plan.paths[kind] = choose_path (&plan, kind, conversion->method);
   }
-  plan.grid_size =
-      (cl_int2){ { GST_ROUND_UP_8 (out->info.width), GST_ROUND_UP_2 (out->info.height) } };
-  plan.across_size = plan.grid_size.s[0] *
-      GST_ROUND_UP_N (plan.turn.swap ? in->info.width : in->info.height, LINES);
   return plan;
 }
 
 static gboolean
 has_borders (const Plan *plan)
 {
-  return plan->place.w != plan->out->info.width || plan->place.h != plan->out->info.height;
+  return plan->place.x != 0 || plan->place.y != 0 || plan->place.w != plan->out->info.width ||
+      plan->place.h != plan->out->info.height;
 }
 
-static gboolean
-update_scaler (GstCLScaler *self, const Plan *plan, GstCLMethod method, GError **error)
-{
-  GstCLContext *context = plan->out->context;
-  GstCLScaler wanted = { .made_for = { .method = method,
-                             plan->field_shift,
-                             plan->turn.swap,
-                             plan->grid_size.s[0],
-                             plan->grid_size.s[1],
-                             plan->paths[LUMA] | plan->paths[CHROMA] << 8 } };
-
-  memcpy (wanted.made_for.maps, plan->maps, sizeof plan->maps);
-  if (!gst_cl_table_reserve (&self->across, context,
-          sizeof (gfloat) * plan->across_size * plan->in->layout.n_components, error))
-    return FALSE;
-  /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal zeros only cost a new table. */
-  if (self->taps.buffer && memcmp (&self->made_for, &wanted.made_for, sizeof wanted.made_for) == 0)
-    return TRUE;
-
-  g_autoptr (GArray) table = g_array_new (FALSE, FALSE, sizeof (gfloat));
-  for (guint kind = LUMA; kind <= CHROMA; kind++) {
-    for (guint axis = 0; plan->paths[kind] == PATH_TAPS && axis < 2; axis++) {
-      self->tables[4 * kind + 2 * axis] = table->len;
-      self->tables[4 * kind + 2 * axis + 1] =
-          gst_cl_append_taps (table, method, plan->maps[kind][axis ^ plan->turn.swap],
-              plan->grid_size.s[axis], axis ? plan->field_shift : -1);
-    }
-  }
-  self->made_for = wanted.made_for;
-  return gst_cl_table_set (&self->taps, context, table->data, table->len * sizeof (gfloat), error);
-}
-
-/* A launch of @entry with its arguments as far as the end of SOURCE_PARAMETERS. */
-static GstCLLaunch *
-begin_launch (const Plan *plan, const gchar *sources, const gchar *entry, const GstCLScaler *scaler)
-{
-  GstCLLaunch *launch = gst_cl_launch_new (plan->out->context, sources, entry);
-  cl_float8 maps;
-
-  for (guint kind = LUMA; kind <= CHROMA; kind++) {
-    for (guint axis = 0; axis < 2; axis++) {
-      maps.s[4 * kind + axis] = plan->maps[kind][axis].scale;
-      maps.s[4 * kind + 2 + axis] = plan->maps[kind][axis].offset;
-    }
-  }
-  gst_cl_launch_define (launch, "LUMA_PATH", plan->paths[LUMA]);
-  gst_cl_launch_define (launch, "CHROMA_PATH", plan->paths[CHROMA]);
-  gst_cl_launch_define (launch, "SWAP", plan->turn.swap);
-  gst_cl_launch_define (launch, "INTERLACED", plan->field_shift >= 0);
-  gst_cl_launch_input (launch, "in", plan->in);
-  gst_cl_launch_value (launch, maps);
-  gst_cl_launch_int (launch, plan->field_shift);
-  gst_cl_launch_value (launch, scaler->taps.buffer);
-  gst_cl_launch_value (launch, scaler->tables);
-  gst_cl_launch_value (launch, plan->grid_size);
-  gst_cl_launch_value (launch, scaler->across.buffer);
-  gst_cl_launch_int (launch, plan->across_size);
-  return launch;
-}
-
-static gboolean
-filter_across (const Plan *plan, const GstCLScaler *scaler, GError **error)
+/* Only what can be seen gets weights. */
+static GstCLAxis
+describe_axis (const Plan *plan, guint kind, guint axis)
 {
   const GstCLFrame *in = plan->in;
-  GstCLLaunch *launch =
-      begin_launch (plan, "cl/scale.clh cl/filteracross.cl", "filter_across", scaler);
-  cl_int2 widths = { { plan->grid_size.s[0], plan->grid_size.s[0] >> plan->has_chroma_grid } };
-  guint rows = 0;
+  const GstCLLayout *grid = &plan->out->layout;
+  GstVideoRectangle seen = gst_cl_clip_rectangle (plan->place, &plan->out->info);
+  guint out_axis = axis ^ plan->turn.swap;
+  guint sub = kind == LUMA ? 0 : out_axis ? grid->sub_y[1] : grid->sub_x[1];
+  gint first = out_axis ? seen.y : seen.x, end = first + (out_axis ? seen.h : seen.w);
 
-  for (guint p = 0; p < in->layout.n_planes; p++) {
-    gint lines = plan->turn.swap ? gst_cl_layout_width (&in->layout, p, in->info.width)
-                                 : gst_cl_layout_height (&in->layout, p, in->info.height);
+  /* Chroma that is made of pixels also takes from those beside. */
+  if (grid->sub_x[1] && !plan->has_chroma_grid)
+    first = MAX (first - 1, 0), end++;
 
-    rows += (lines + LINES - 1) / LINES;
+  return (GstCLAxis){ plan->maps[kind][axis],
+    axis ? gst_cl_layout_height (&in->layout, kind, in->info.height)
+         : gst_cl_layout_width (&in->layout, kind, in->info.width),
+    first >> sub, GST_VIDEO_SUB_SCALE (sub, end), axis ? plan->field_shift : -1 };
+}
+
+static gboolean
+update_taps (GstCLTaps *taps, const Plan *plan, GstCLMethod method, GError **error)
+{
+  GstCLAxis axes[4] = { 0 };
+
+  for (guint i = 0; i < 4; i++) {
+    if (plan->paths[i / 2] == PATH_TAPS)
+      axes[i] = describe_axis (plan, i / 2, i % 2);
   }
-  gst_cl_launch_define (launch, "LINES", LINES);
-  gst_cl_launch_value (launch, widths);
-  return gst_cl_launch_run (launch, widths.s[0], rows, error);
+  return gst_cl_taps_update (taps, plan->out->context, method, axes, error);
+}
+
+/* Along the input's rows and columns. A tile of every component must fit into 32 KB of local
+ * memory, beside the columns. */
+static cl_int2
+find_largest_tile (const Plan *plan)
+{
+  const GstCLLayout *layout = &plan->in->layout;
+
+  return (cl_int2){ { layout->n_components > 3 || layout->channels[0] > 2 ? 32 : 64, 16 } };
+}
+
+/* The more a tile shrinks, the smaller it is, so that a GPU has enough of them. */
+static cl_int2
+choose_tile (const Plan *plan)
+{
+  cl_int2 tile = find_largest_tile (plan);
+
+  for (guint axis = 0; axis < 2; axis++) {
+    while (
+        tile.s[axis] > 8 && tile.s[axis] * fabs (plan->maps[LUMA][axis].scale) > (axis ? 64 : 160))
+      tile.s[axis] /= 2;
+  }
+  return plan->turn.swap ? (cl_int2){ { tile.s[1], tile.s[0] } } : tile;
 }
 
 static gboolean
@@ -238,51 +226,111 @@ count_blocks (const Plan *plan)
                                                                                                : 1;
 }
 
-gboolean
-gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *conversion,
-    GstCLScaler *scaler, GError **error)
+static void
+add_arguments (
+    GstCLLaunch *launch, const Plan *plan, const GstCLConversion *conversion, const GstCLTaps *taps)
 {
-  Plan plan = make_plan (out, in, conversion);
-  gboolean is_wide = plan.paths[LUMA] == PATH_TAPS || plan.paths[CHROMA] == PATH_TAPS;
+  const GstCLFrame *out = plan->out;
+  GstVideoChromaSite site = plan->has_chroma_grid ? 0 : out->info.chroma_site;
+  gboolean cosited_x = out->layout.sub_x[1] && (site & GST_VIDEO_CHROMA_SITE_H_COSITED);
+  gboolean cosited_y =
+      out->layout.sub_y[1] && (site & GST_VIDEO_CHROMA_SITE_V_COSITED) && plan->field_shift < 0;
+  gint margin = cosited_x || cosited_y ? 4 : 0;
+  cl_int2 largest = find_largest_tile (plan), tile = choose_tile (plan);
+  cl_int4 place = { { plan->place.x, plan->place.y, plan->place.w, plan->place.h } };
+  cl_float4 border = has_borders (plan) ? gst_cl_samples_of_argb (conversion->border, &out->info)
+                                        : (cl_float4){ 0 };
+  cl_float8 maps;
 
-  g_assert (scaler || !is_wide);
-  if (only_transposes (&plan, conversion))
-    return gst_cl_transpose_frame (out, in, plan.turn, error);
-  if (is_wide &&
-      !(update_scaler (scaler, &plan, conversion->method, error) &&
-          filter_across (&plan, scaler, error)))
-    return FALSE;
-
-  gboolean by_sixteen = out->context->device->is_vector_cpu && is_plain_to_rgb (&plan, conversion);
-  guint blocks = count_blocks (&plan);
-  GstCLLaunch *launch = begin_launch (&plan,
-      by_sixteen ? "cl/colour.clh cl/scale.clh cl/widergb.clh cl/convert.cl"
-                 : "cl/colour.clh cl/scale.clh cl/convert.cl",
-      "convert", is_wide ? scaler : &(GstCLScaler){ 0 });
-  GstVideoChromaSite site = plan.has_chroma_grid ? 0 : out->info.chroma_site;
-  cl_int4 place = { { plan.place.x, plan.place.y, plan.place.w, plan.place.h } };
-  cl_float4 border = has_borders (&plan) ? gst_cl_samples_of_argb (conversion->border, &out->info)
-                                         : (cl_float4){ 0 };
-
-  gst_cl_launch_define (
-      launch, "COSITED_X", out->layout.sub_x[1] && (site & GST_VIDEO_CHROMA_SITE_H_COSITED));
-  gst_cl_launch_define (
-      launch, "COSITED_Y", out->layout.sub_y[1] && (site & GST_VIDEO_CHROMA_SITE_V_COSITED));
-  gst_cl_launch_define (launch, "BORDERS", has_borders (&plan));
+  for (guint i = 0; i < 4; i++) {
+    maps.s[i / 2 * 4 + i % 2] = plan->maps[i / 2][i % 2].scale;
+    maps.s[i / 2 * 4 + i % 2 + 2] = plan->maps[i / 2][i % 2].offset;
+  }
+  gst_cl_launch_define (launch, "LUMA_PATH", plan->paths[LUMA]);
+  gst_cl_launch_define (launch, "CHROMA_PATH", plan->paths[CHROMA]);
+  gst_cl_launch_define (launch, "SWAP", plan->turn.swap);
+  gst_cl_launch_define (launch, "INTERLACED", plan->field_shift >= 0);
+  gst_cl_launch_define (launch, "WEIGHS", plan->weighs);
+  gst_cl_launch_define (launch, "COSITED_X", cosited_x);
+  gst_cl_launch_define (launch, "COSITED_Y", cosited_y);
+  gst_cl_launch_define (launch, "BORDERS", has_borders (plan));
   gst_cl_launch_define (launch, "DITHER", conversion->dither);
-  gst_cl_launch_define (launch, "BY_SIXTEEN", by_sixteen);
-  gst_cl_launch_define (launch, "BLOCKS", blocks);
+  gst_cl_launch_define (launch, "TILE_SIZE", (largest.s[0] + margin) * (largest.s[1] + margin));
+  gst_cl_launch_define (launch, "COLUMNS_SIZE", COLUMNS_SIZE);
+  gst_cl_launch_input (launch, "in", plan->in);
+  gst_cl_launch_value (launch, maps);
+  gst_cl_launch_int (launch, plan->field_shift);
+  gst_cl_launch_value (launch, taps->weights.buffer);
+  gst_cl_launch_value (launch, taps->tables);
+  gst_cl_launch_value (launch, tile);
   gst_cl_launch_output (launch, "out", out);
   gst_cl_launch_value (launch, place);
   gst_cl_launch_value (launch, border);
   gst_cl_launch_colour (launch, &conversion->colour);
-  /* Neighbours down the output share the rows of a wide filter, or read along a turned input's. */
+}
+
+static gboolean
+run_by_tiles (GstCLLaunch *launch, const Plan *plan, GError **error)
+{
+  const GstVideoInfo *out = &plan->out->info;
+  guint group = plan->out->context->device->is_vector_cpu ? 1 : TILE_GROUP;
+  cl_int2 tile = choose_tile (plan);
+
+  gst_cl_launch_set_group (launch, group, 1);
+  return gst_cl_launch_run (
+      launch, group * ((out->width - 1) / tile.s[0] + 1), (out->height - 1) / tile.s[1] + 1, error);
+}
+
+#define HEADERS "cl/colour.clh cl/blocks.clh cl/coverage.clh cl/scale.clh "
+
+gboolean
+gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *conversion,
+    GstCLConverter *converter, GError **error)
+{
+  Plan plan = make_plan (out, in, conversion);
+  gboolean is_wide = plan.paths[LUMA] == PATH_TAPS || plan.paths[CHROMA] == PATH_TAPS;
+
+  g_assert (converter || !is_wide);
+  if (only_transposes (&plan, conversion))
+    return gst_cl_transpose_frame (out, in, plan.turn, error);
+  if (is_wide && !update_taps (&converter->taps, &plan, conversion->method, error))
+    return FALSE;
+
+  gboolean by_sixteen = out->context->device->is_vector_cpu && is_plain_to_rgb (&plan, conversion);
+  guint blocks = count_blocks (&plan);
+  GstCLLaunch *launch = gst_cl_launch_new (out->context,
+      is_wide          ? HEADERS "cl/taps.clh cl/convert.cl"
+          : by_sixteen ? HEADERS "cl/widergb.clh cl/convert.cl"
+                       : HEADERS "cl/convert.cl",
+      "convert");
+
+  gst_cl_launch_define (launch, "BY_SIXTEEN", by_sixteen);
+  gst_cl_launch_define (launch, "BLOCKS", blocks);
+  add_arguments (launch, &plan, conversion, is_wide ? &converter->taps : &(GstCLTaps){ 0 });
   if (is_wide)
-    gst_cl_launch_set_group (launch, 16, 8);
-  else if (plan.turn.swap)
+    return run_by_tiles (launch, &plan, error);
+  /* Neighbours down the output read along the rows of a turned input. */
+  if (plan.turn.swap)
     gst_cl_launch_set_group (launch, 4, 32);
   return by_sixteen ? gst_cl_launch_run_tiles (launch, out, 16, 1, error)
                     : gst_cl_launch_run_block_columns (launch, out, blocks, error);
+}
+
+gboolean
+gst_cl_convert_picture (const GstCLFrame *out, const GstCLFrame *in, GstCLConversion conversion,
+    GstCLConverter *converter, GError **error)
+{
+  conversion.colour = gst_cl_colour_for_drawing (&in->info, &out->info);
+  conversion.dither = gst_cl_needs_dither (&in->info, &out->info);
+  return gst_cl_tone_mapper_apply (
+             &converter->tones, GST_CL_USUAL_TONES, in, &out->info, &conversion.colour, error) &&
+      gst_cl_convert (out, in, &conversion, converter, error);
+}
+
+gboolean
+gst_cl_needs_dither (const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  return out->finfo->depth[0] < in->finfo->depth[0] || gst_cl_needs_tone_mapping (in, out);
 }
 
 gboolean
@@ -305,8 +353,8 @@ gst_cl_convert_format (const GstCLFrame *out, const GstCLFrame *in, GError **err
 }
 
 void
-gst_cl_scaler_clear (GstCLScaler *self)
+gst_cl_converter_clear (GstCLConverter *self)
 {
-  gst_cl_table_clear (&self->taps);
-  gst_cl_table_clear (&self->across);
+  gst_cl_table_clear (&self->taps.weights);
+  gst_cl_table_clear (&self->tones.table);
 }

@@ -4,38 +4,44 @@
  */
 #pragma once
 
-#include "colour.h"
 #include "gst/cl/mapping.h"
-#include "gst/cl/table.h"
 #include "resample.h"
+#include "tonecurve.h"
 
 /* All zeros but for the colour are a plain conversion by the nearest neighbour. */
 typedef struct {
   GstCLColour colour;
-  GstCLMapping mapping;
+  GstCLMapping mapping; /* whose place may reach beyond the output */
   GstCLMethod method;
   guint32 border; /* 0xAARRGGBB */
   gboolean dither;
+  gboolean premultiplied; /* colour has been weighted by alpha already */
+  /* Whether even rows are to come from odd ones, if that is not to follow from the mapping. */
+  gboolean chooses_fields, swaps_fields;
 } GstCLConversion;
 
-/* What a wide filter keeps between frames. All zeros are its start. */
+/* What conversions keep between frames. All zeros are its start. */
 typedef struct {
-  GstCLTable taps, across;
-  gint tables[8];
-  struct {
-    GstCLAxisMap maps[2][2];
-    gint method, field_shift, swap, width, height, paths;
-  } made_for;
-} GstCLScaler;
+  GstCLTaps taps;
+  GstCLToneMapper tones;
+} GstCLConverter;
 
-/* @scaler may be NULL for a method with one or two taps. */
+/* @converter may be NULL for a method with one or two taps. */
 gboolean gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in,
-    const GstCLConversion *conversion, GstCLScaler *scaler, GError **error);
+    const GstCLConversion *conversion, GstCLConverter *converter, GError **error);
+
+/* The same for a picture that is drawn into another stream. It chooses the colour, mapping HDR to
+ * SDR by the usual curve, and the dither. */
+gboolean gst_cl_convert_picture (const GstCLFrame *out, const GstCLFrame *in,
+    GstCLConversion conversion, GstCLConverter *converter, GError **error);
+
+/* Whether plain rounding from @in to @out would leave bands. */
+gboolean gst_cl_needs_dither (const GstVideoInfo *in, const GstVideoInfo *out);
 
 /* Whether the two have one format, size and colour. */
 gboolean gst_cl_is_like (const GstVideoInfo *a, const GstVideoInfo *b);
 
-/* To whatever format, size and colour @out has. */
+/* To whatever format, size and colour @out has, by two taps, with no tone curve and no dither. */
 gboolean gst_cl_convert_format (const GstCLFrame *out, const GstCLFrame *in, GError **error);
 
-void gst_cl_scaler_clear (GstCLScaler *scaler);
+void gst_cl_converter_clear (GstCLConverter *converter);

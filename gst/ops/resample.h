@@ -4,13 +4,14 @@
  */
 #pragma once
 
-#include <glib.h>
+#include "gst/cl/table.h"
 
 typedef enum {
   GST_CL_METHOD_NEAREST,
   GST_CL_METHOD_BILINEAR,
   GST_CL_METHOD_CATROM,
   GST_CL_METHOD_LANCZOS,
+  GST_CL_METHOD_AUTO,
 } GstCLMethod;
 
 /* Sample i of the output lies at texel scale * i + offset of the input. */
@@ -18,8 +19,26 @@ typedef struct {
   gdouble scale, offset;
 } GstCLAxisMap;
 
-/* Appends a table of floats for a wide @method, as scale.clh describes it, and returns its number
- * of taps. With a @field_shift of 0 or 1, sample i takes every other texel, from those of the
- * parity of i + @field_shift. */
-gint gst_cl_append_taps (
-    GArray *table, GstCLMethod method, GstCLAxisMap map, gint count, gint field_shift);
+/* Along one axis of the input, which has `length` texels, the samples from `first` to before `end`
+ * are wanted. With a `field_shift` of 0 or 1 and not -1, sample i takes only texels of the parity
+ * of i + `field_shift`. */
+typedef struct {
+  GstCLAxisMap map;
+  gint length, first, end, field_shift;
+} GstCLAxis;
+
+/* The weights of a wide filter, for taps.clh. All zeros are its start.
+ *
+ * A table has an entry for each sample across, and a float4 entry for each four samples down. Its
+ * first row has each entry's first texel, and then there is a row for each tap. */
+typedef struct {
+  GstCLTable weights;
+  /* For each axis: where its table starts, in float4s; its taps; its first entry; its entries. */
+  gint tables[4][4];
+  GstCLAxis axes[4];
+  GstCLMethod method;
+} GstCLTaps;
+
+/* @axes are across and down, for luma and then for chroma. Those of no length are left out. */
+gboolean gst_cl_taps_update (GstCLTaps *taps, GstCLContext *context, GstCLMethod method,
+    const GstCLAxis axes[4], GError **error);

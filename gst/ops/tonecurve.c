@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* In nits, for a stream that names none. */
+#define USUAL_PEAK 1000
+
 /* BT.2390's EETF, in PQ signals divided by that of the peak: straight up to a knee, and then a
  * Hermite spline that ends flat. */
 static gdouble
@@ -89,9 +92,9 @@ apply_at (const GstCLToneCurve *curve, gdouble position)
   return sqrt (CLAMP (y, 0, 1));
 }
 
-gboolean
-gst_cl_tone_curve_tabulate (
-    const GstCLToneCurve *curve, GstCLTable *table, GstCLContext *context, GError **error)
+/* Makes @table what colour.clh reads. */
+static gboolean
+tabulate (const GstCLToneCurve *curve, GstCLTable *table, GstCLContext *context, GError **error)
 {
   cl_float2 lines[GST_CL_TONE_STEPS + 1];
 
@@ -103,4 +106,41 @@ gst_cl_tone_curve_tabulate (
     lines[step] = (cl_float2){ { start - slope * from, slope } };
   }
   return gst_cl_table_set (table, context, lines, sizeof lines, error);
+}
+
+gboolean
+gst_cl_needs_tone_mapping (const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  return gst_cl_is_hdr (&in->colorimetry) && !gst_cl_is_hdr (&out->colorimetry);
+}
+
+gboolean
+gst_cl_tone_mapper_apply (GstCLToneMapper *self, GstCLToneSettings settings, const GstCLFrame *in,
+    const GstVideoInfo *out, GstCLColour *colour, GError **error)
+{
+  GstCLToneCurve curve = settings.curve;
+  GstVideoInfo target = *out;
+
+  if (!gst_cl_needs_tone_mapping (&in->info, out))
+    return TRUE;
+
+  /* HLG is scaled to its display, and that of the conversion has the usual peak. */
+  if (curve.peak == 0)
+    curve.peak = in->peak > 0 && in->info.colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084
+        ? in->peak
+        : USUAL_PEAK;
+  curve.peak = MAX (curve.peak, curve.target_peak);
+  if (!self->table.buffer || curve.parameter != self->curve.parameter ||
+      curve.peak != self->curve.peak || curve.target_peak != self->curve.target_peak ||
+      curve.kind != self->curve.kind) {
+    if (!tabulate (&curve, &self->table, in->context, error))
+      return FALSE;
+    self->curve = curve;
+  }
+  if (target.colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
+    target.colorimetry.primaries = GST_VIDEO_COLOR_PRIMARIES_BT709;
+  *colour = gst_cl_colour_between (&in->info, &target, curve.target_peak);
+  gst_cl_colour_set_tones (
+      colour, self->table.buffer, curve.peak / curve.target_peak, settings.desaturation);
+  return TRUE;
 }

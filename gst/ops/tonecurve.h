@@ -25,6 +25,23 @@ typedef struct {
   GstCLCurveKind kind;
 } GstCLToneCurve;
 
-/* Makes @table what colour.clh reads. */
-gboolean gst_cl_tone_curve_tabulate (
-    const GstCLToneCurve *curve, GstCLTable *table, GstCLContext *context, GError **error);
+typedef struct {
+  GstCLToneCurve curve; /* whose peak may be 0, for the stream's */
+  gdouble desaturation;
+} GstCLToneSettings;
+
+#define GST_CL_USUAL_DESATURATION 0.25
+#define GST_CL_USUAL_TONES \
+  ((GstCLToneSettings){ { .target_peak = GST_CL_SDR_WHITE_NITS }, GST_CL_USUAL_DESATURATION })
+
+/* All zeros are its start. */
+typedef struct {
+  GstCLToneCurve curve; /* that is in the table */
+  GstCLTable table;
+} GstCLToneMapper;
+
+gboolean gst_cl_needs_tone_mapping (const GstVideoInfo *in, const GstVideoInfo *out);
+
+/* Where that is so, replaces @colour with the way from @in to @out through the curve. */
+gboolean gst_cl_tone_mapper_apply (GstCLToneMapper *mapper, GstCLToneSettings settings,
+    const GstCLFrame *in, const GstVideoInfo *out, GstCLColour *colour, GError **error);

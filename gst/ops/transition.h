@@ -12,3 +12,7 @@
 /* The frames have one format and size. @progress falls from 1 to 0. */
 gboolean gst_cl_draw_transition (const GstCLFrame *out, const GstCLFrame *first,
     const GstCLFrame *second, gint transition, gfloat progress, GError **error);
+
+/* Where that has moved what lies at @place in the first or second @input, 0 or 1. */
+GstVideoRectangle gst_cl_transition_move (
+    GstVideoRectangle place, const GstVideoInfo *out, gint transition, gfloat progress, gint input);

@@ -6,6 +6,10 @@ check_deps = [
   gst_check_dep, gst_app_dep, gstcl_dep, m_dep,
   dependency('gstreamer-allocators-1.0'), dependency('gstreamer-controller-1.0'),
 ]
+if gst_analytics_dep.found()
+  check_deps += declare_dependency(dependencies: gst_analytics_dep,
+    compile_args: ['-DHAVE_ANALYTICS', '-DGST_USE_UNSTABLE_API'])
+endif
 support_dep = declare_dependency(
   link_with: static_library('support',
     'support/buffers.c', 'support/colour.c', 'support/compare.c', 'support/device.c',
@@ -27,6 +31,8 @@ check_env = {
 # kernels. `fork` gives each case a process, and so a rig, of its own. The slowest come first.
 checks = {
   'elements/conformance': [],
+  'elements/conformance-pictures': [],
+  'elements/scaling': ['wide'],
   'elements/cloverlay': [],
   'elements/media': [],
   'elements/filters': ['wide'],
@@ -38,6 +44,8 @@ checks = {
   'elements/cldeshake': [],
   'elements/cltonemap': [],
   'elements/clxfade': [],
+  'elements/chains': [],
+  'elements/metas': [],
   'elements/mixing': [],
   'elements/programmable': [],
   'elements/transfers': ['discrete'],

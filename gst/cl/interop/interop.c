@@ -131,6 +131,7 @@ try_loan (GstCLLoan terms, GstCLFrame *frame, GError **why)
 
   GstCLFrame blank = *frame;
   *frame = *trial;
+  frame->peak = blank.peak;
   *trial = blank;
   gst_cl_frame_free (trial);
   return loan;

@@ -66,7 +66,8 @@ GST_START_TEST (test_formats_sizes_and_odd_places)
   g_autoptr (Picture) expected = reference_overlay (lower, logo, (Placement){ 30, 20, 40, 20 });
   g_autoptr (Picture) output = filter_pictures (video, LAYOUT_CROPPED,
       "clcompositor background=black sink_0::xpos=3 sink_0::ypos=5 sink_0::width=45 "
-      "sink_0::height=27 sink_1::xpos=30 sink_1::ypos=10 "
+      "sink_0::height=27 sink_0::method=bilinear sink_1::method=bilinear sink_1::xpos=30 "
+      "sink_1::ypos=10 "
       "sink_1::width=40 sink_1::height=40 sink_1::sizing-policy=keep-aspect-ratio",
       "sink_1", logo, NULL);
 
@@ -95,6 +96,7 @@ GST_START_TEST (test_tiles)
         gst_element_get_static_pad (pipeline_get (filter, "clcompositor"), name);
     g_object_set (pad, "xpos", place.x, "ypos", place.y, "width", place.width, "height",
         place.height, "alpha", 1 - place.transparency, NULL);
+    gst_util_set_object_arg (G_OBJECT (pad), "method", "bilinear");
     expected = reference_overlay (below, tile, place);
     g_ptr_array_add (tiles, tile);
   }

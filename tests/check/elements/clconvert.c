@@ -7,9 +7,9 @@ static const char *const method_names[] = { "bilinear", "nearest-neighbour", "ca
 static void
 check (const Picture *input, Layout layout, Conversion how, double tolerance, const char *caps)
 {
-  g_autoptr (Picture) output =
-      filter_picture (input, layout, "clconvert method=%s video-direction=%d ! video/x-raw,%s",
-          method_names[how.method], how.direction, caps);
+  g_autoptr (Picture) output = filter_picture (input, layout,
+      "clconvert method=%s dither=none video-direction=%d ! video/x-raw,%s",
+      method_names[how.method], how.direction, caps);
   g_autoptr (Picture) expected = reference_convert (input, &output->info, how);
 
   assert_pictures_close (output, expected, tolerance, "%s by %s, direction %d, to %s",
@@ -149,8 +149,8 @@ GST_START_TEST (test_borders)
     g_autoptr (Picture) output = filter_pull (filter);
 
     if (!expected)
-      expected =
-          reference_convert (input, &output->info, (Conversion){ .place = { 16, 0, 96, 72 } });
+      expected = reference_convert (
+          input, &output->info, (Conversion){ METHOD_CATROM, .place = { 16, 0, 96, 72 } });
     assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "frame %d", frame);
     fail_unless_equals_int (SAMPLE (output, 0, 15, 9), ((int[]){ 16, 0, 64 })[__i__]);
     fail_unless_equals_int (SAMPLE (output, 2, 56, 9), ((int[]){ 128, 128, 512 })[__i__]);
@@ -259,6 +259,10 @@ GST_START_TEST (test_orientation_tag)
 }
 GST_END_TEST
 
+/* By default, wherever depth is lost. */
+static const char *const losing_depth[] = { "clconvert", "clconvert dither=bayer", "clcompositor",
+  "clcompositor sink_0::width=32" };
+
 GST_START_TEST (test_dither_keeps_the_mean)
 {
   g_autoptr (Picture) input = picture_new (FORMAT (GRAY16_LE), 16, 16, NULL);
@@ -266,10 +270,10 @@ GST_START_TEST (test_dither_keeps_the_mean)
 
   picture_fill (input, 0, 100.25 * 257);
   g_autoptr (Picture) output =
-      filter_picture (input, LAYOUT_DEFAULT, "clconvert dither=bayer ! video/x-raw,format=GRAY8");
+      filter_picture (input, LAYOUT_DEFAULT, "%s ! video/x-raw,format=GRAY8", losing_depth[__i__]);
   FOR_EACH_SAMPLE (output, c, x, y)
     sum += SAMPLE (output, c, x, y);
-  fail_unless_equals_float (sum / 256, 100.25);
+  fail_unless_equals_float (sum / (16 * output->info.width), 100.25);
 }
 GST_END_TEST
 
@@ -294,7 +298,7 @@ clconvert_suite (void)
   tcase_add_test (tcase, test_a_free_dimension_keeps_the_shape);
   tcase_add_test (tcase, test_least_lossy_format_is_chosen);
   tcase_add_loop_test (tcase, test_orientation_tag, 0, 2);
-  tcase_add_test (tcase, test_dither_keeps_the_mean);
+  tcase_add_loop_test (tcase, test_dither_keeps_the_mean, 0, G_N_ELEMENTS (losing_depth));
   return suite;
 }
 

@@ -131,6 +131,59 @@ check (GstVideoFormat format, int width, int method, gboolean top_first, const c
     picture_free (frames[n]);
 }
 
+static void
+push_field (Pipeline *filter, const Picture *frame, int number)
+{
+  const int parity = number % 2;
+  GstVideoInfo info = frame->info;
+  g_autoptr (Picture) field =
+      picture_new (GST_VIDEO_INFO_FORMAT (&info), info.width, info.height / 2, NULL);
+
+  FOR_EACH_SAMPLE (field, c, x, y)
+    SAMPLE (field, c, x, y) = SAMPLE (frame, c, x, 2 * y + parity);
+
+  GstBuffer *buffer = picture_to_buffer (field, number % 4 ? LAYOUT_PADDED : LAYOUT_DEFAULT);
+  /* Some sources give the frame's height there. */
+  if (number % 4 == 1)
+    gst_buffer_get_video_meta (buffer)->height = info.height;
+  GST_BUFFER_FLAG_SET (
+      buffer, parity ? GST_VIDEO_BUFFER_FLAG_BOTTOM_FIELD : GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
+  GST_BUFFER_PTS (buffer) = number * FRAME / 2;
+  GST_BUFFER_DURATION (buffer) = FRAME / 2;
+  info.interlace_mode = GST_VIDEO_INTERLACE_MODE_ALTERNATE;
+  filter_push_buffer (filter, 0, buffer, &info);
+}
+
+GST_START_TEST (test_alternate_fields)
+{
+  const int method = MIN (__i__, 2), step = __i__ == 3 ? 2 : 1;
+  g_autoptr (Pipeline) filter =
+      filter_new ("cldeinterlace method=%s fields=%s", methods[method], step == 2 ? "top" : "all");
+  Picture *frames[N_FRAMES];
+
+  for (int n = 0; n < N_FRAMES; n++) {
+    frames[n] = picture_new_random (FORMAT (NV12), 45, 28, TOP_FIRST, n + 1);
+    push_field (filter, frames[n], 2 * n);
+    push_field (filter, frames[n], 2 * n + 1);
+  }
+  filter_end (filter);
+  for (int field = 0; field < 2 * N_FRAMES; field += step) {
+    g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
+    g_autoptr (Picture) output = picture_from_sample (sample);
+    g_autoptr (Picture) expected = reference_field (frames, field, TRUE, method);
+
+    assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "field %d", field);
+    fail_unless_equals_uint64 (GST_BUFFER_PTS (gst_sample_get_buffer (sample)), field * FRAME / 2);
+    fail_unless_equals_uint64 (
+        GST_BUFFER_DURATION (gst_sample_get_buffer (sample)), step * FRAME / 2);
+    fail_unless_equals_int (output->info.fps_n, 50 / step);
+  }
+  filter_expect_eos (filter);
+  for (int n = 0; n < N_FRAMES; n++)
+    picture_free (frames[n]);
+}
+GST_END_TEST
+
 GST_START_TEST (test_methods)
 {
   check (FORMAT (NV12), 45, __i__, TRUE, "all");
@@ -222,6 +275,7 @@ cldeinterlace_suite (void)
 
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_methods, 0, 3);
+  tcase_add_loop_test (tcase, test_alternate_fields, 0, 4);
   tcase_add_test (tcase, test_other_formats);
   tcase_add_loop_test (tcase, test_wide_frames, 0, 3);
   tcase_add_test (tcase, test_mixed_stream);

@@ -25,7 +25,7 @@ launch_line (Placement p)
 {
   return g_strdup_printf (
       "cloverlay overlay_0::xpos=%d overlay_0::ypos=%d overlay_0::width=%d overlay_0::height=%d "
-      "overlay_0::alpha=%g overlay_0::premultiplied=%d",
+      "overlay_0::alpha=%g overlay_0::premultiplied=%d overlay_0::method=bilinear",
       p.x, p.y, p.width, p.height, 1 - p.transparency, p.premultiplied);
 }
 
@@ -44,6 +44,8 @@ check_blend (const Picture *video, const Picture *overlay, Placement placement, 
   g_autoptr (Picture) expected = reference_overlay (video, overlay, placement);
   g_autofree char *line = launch_line (placement);
 
+  if (picture_max (overlay, 0) > picture_max (video, 0))
+    picture_dither (expected);
   assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "%s %dx%d, layout %d, %s",
       overlay->info.finfo->name, overlay->info.width, overlay->info.height, layout, line);
   fail_unless (gst_video_info_is_equal (&output->info, &video->info), "the caps changed");

@@ -111,7 +111,7 @@ GST_START_TEST (test_ten_bits_turned_and_scaled)
 {
   check (PQ, "video-direction=90r", (Tones){ "bt2390", 1000 },
       "format=P010_10LE,width=22,height=34",
-      (Conversion){ .direction = GST_VIDEO_ORIENTATION_90R });
+      (Conversion){ METHOD_CATROM, GST_VIDEO_ORIENTATION_90R });
 }
 GST_END_TEST
 

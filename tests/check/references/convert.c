@@ -9,6 +9,15 @@ typedef struct {
   Conversion how;
 } Job;
 
+/* What keeps the colour of an area that is all clear. */
+#define CLEAR_COVERAGE 0x1p-18
+
+static gboolean
+has_alpha_throughout (const Job *job)
+{
+  return GST_VIDEO_INFO_HAS_ALPHA (&job->from) && GST_VIDEO_INFO_HAS_ALPHA (&job->to);
+}
+
 static double
 weight_of (Method method, double x)
 {
@@ -50,6 +59,23 @@ trace_back (const Job *job, int c, double x, double y, double at[2])
       (1 << job->from.finfo->h_sub[c]);
 }
 
+/* How much a colour sample counts: the alpha of its pixels, where the output keeps alpha. */
+static double
+coverage (const Job *job, int c, int u, int v)
+{
+  const Picture *input = job->input;
+  int across = 1 << job->from.finfo->w_sub[c], down = 1 << job->from.finfo->h_sub[c];
+  double sum = 0;
+
+  if (c == COMPONENT_ALPHA || !has_alpha_throughout (job))
+    return 1;
+  u = CLAMP (u, 0, input->width[c] - 1);
+  v = CLAMP (v, 0, input->height[c] - 1);
+  for (int i = 0; i < across * down; i++)
+    sum += picture_clamped (input, COMPONENT_ALPHA, u * across + i % across, v * down + i / across);
+  return sum / (across * down) / picture_max (input, COMPONENT_ALPHA) + CLEAR_COVERAGE;
+}
+
 /* For an output sample that is @step_x and @step_y pixels from the next. */
 static double
 resample (const Job *job, int c, double x, double y, int step_x, int step_y)
@@ -67,7 +93,7 @@ resample (const Job *job, int c, double x, double y, int step_x, int step_y)
   for (int v = floor (at[1] - reach * stretch[1]); v <= at[1] + reach * stretch[1]; v++)
     for (int u = floor (at[0] - reach * stretch[0]); u <= at[0] + reach * stretch[0]; u++) {
       double weight = weight_of (job->how.method, (u - at[0]) / stretch[0]) *
-          weight_of (job->how.method, (v - at[1]) / stretch[1]);
+          weight_of (job->how.method, (v - at[1]) / stretch[1]) * coverage (job, c, u, v);
 
       sum += weight * picture_clamped (job->input, c, u, v);
       total += weight;
@@ -132,7 +158,7 @@ static double
 sample_code (const Job *job, const Picture *output, int c, int x, int y)
 {
   const GstVideoRectangle *place = &job->how.place;
-  double border[3], sum = 0;
+  double border[3], sum = 0, total = 0;
 
   if (x < place->x || y < place->y || x >= place->x + place->w || y >= place->y + place->h) {
     colour_encode (&job->to, job->how.border, border);
@@ -148,10 +174,18 @@ sample_code (const Job *job, const Picture *output, int c, int x, int y)
   for (int v = -1; v <= 1; v++)
     for (int u = -1; u <= 1; u++) {
       double weight = chroma_tap (job, 0, u) * chroma_tap (job, 1, v);
+      int column = MAX (x + u, 0), row = MAX (y + v, 0);
 
-      sum += weight > 0 ? weight * pixel_code (job, c, MAX (x + u, 0), MAX (y + v, 0)) : 0;
+      if (weight > 0 && has_alpha_throughout (job) && !both_subsample (job)) {
+        double alpha = resample (job, COMPONENT_ALPHA, column, row, 1, 1) /
+            picture_max (job->input, COMPONENT_ALPHA);
+
+        weight *= CLAMP (alpha, 0, 1) + CLEAR_COVERAGE;
+      }
+      sum += weight > 0 ? weight * pixel_code (job, c, column, row) : 0;
+      total += weight;
     }
-  return sum;
+  return sum / total;
 }
 
 Picture *

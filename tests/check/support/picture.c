@@ -79,6 +79,17 @@ picture_fill (Picture *picture, int c, double value)
     picture->samples[c][i] = value;
 }
 
+void
+picture_dither (Picture *picture)
+{
+  static const int bayer[4][4] = { { 0, 8, 2, 10 }, { 12, 4, 14, 6 }, { 3, 11, 1, 9 },
+    { 15, 7, 13, 5 } };
+
+  FOR_EACH_SAMPLE (picture, c, x, y)
+    if (c != COMPONENT_ALPHA)
+      SAMPLE (picture, c, x, y) += (bayer[y % 4][x % 4] - 7.5) / 16;
+}
+
 double
 picture_max (const Picture *picture, int c)
 {

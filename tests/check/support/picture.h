@@ -42,6 +42,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Picture, picture_free)
 
 void picture_fill (Picture *picture, int c, double value);
 
+/* Adds the ordered dither that elements use where depth is lost. */
+void picture_dither (Picture *picture);
+
 /* The largest code value of a component. */
 double picture_max (const Picture *picture, int c);
 

@@ -1,0 +1,196 @@
+/* Draws layers of any size, colour and fields onto a frame.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "painter.h"
+
+#include "convert.h"
+#include "gst/cl/copy.h"
+
+/* Blending takes only two taps, and knows no fields or tone curve. A layer that needs more is
+ * converted: straight into the output if it hides what is there, and else into `picture`. */
+typedef struct {
+  GstCLConverter converter;
+  GstCLFrame *picture;
+  /* What that holds, so that a still is converted once. */
+  struct {
+    guint serial;
+    GstVideoRectangle place;
+    gint method, premultiplied, swaps_fields;
+    GstVideoColorimetry colorimetry;
+  } made_from;
+} Slot;
+
+typedef struct {
+  const GstCLFrame *out;
+  GstVideoFieldOrder order;
+  gboolean has_fields;
+} Target;
+
+static void
+clear_slot (gpointer data)
+{
+  Slot *slot = data;
+
+  gst_cl_converter_clear (&slot->converter);
+  g_clear_pointer (&slot->picture, gst_cl_frame_free);
+}
+
+static gboolean
+needs_converting (const Target *target, const GstCLLayer *layer)
+{
+  const GstVideoInfo *info = &layer->frame->info;
+
+  return ((layer->place.w != info->width || layer->place.h != info->height) &&
+             layer->method != GST_CL_METHOD_BILINEAR) ||
+      gst_cl_is_interlaced (info, layer->frame->buffer) ||
+      gst_cl_needs_tone_mapping (info, &target->out->info);
+}
+
+static gboolean
+goes_straight (const Target *target, const GstCLLayer *layer)
+{
+  GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &target->out->info),
+                    cover = gst_cl_layer_find_cover (layer, target->out, target->has_fields);
+
+  return needs_converting (target, layer) && cover.w == area.w && cover.h == area.h;
+}
+
+/* Into the part of the output that the layer takes. Its earlier field goes into the output's. */
+static GstCLConversion
+describe_conversion (const Target *target, const GstCLLayer *layer, GstVideoRectangle area)
+{
+  GstVideoFieldOrder order = gst_cl_find_field_order (&layer->frame->info, layer->frame->buffer);
+  GstVideoRectangle place = layer->place;
+
+  place.x -= area.x;
+  place.y -= area.y;
+  return (GstCLConversion){ .mapping.place = place,
+    .method = layer->method,
+    .premultiplied = layer->premultiplied,
+    .chooses_fields = target->has_fields,
+    .swaps_fields = (area.y + (order != target->order)) % 2 };
+}
+
+static gboolean
+draw_straight (
+    Slot *slot, const Target *target, const GstCLFrame *to, const GstCLLayer *layer, GError **error)
+{
+  GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &to->info);
+  GstCLFrame view = gst_cl_frame_view (to, area);
+
+  return gst_cl_convert_picture (
+      &view, layer->frame, describe_conversion (target, layer, area), &slot->converter, error);
+}
+
+/* Sixteen bits with no subsampling, in the layer's own colours unless its tones are mapped. */
+static GstVideoInfo
+describe_picture (const GstVideoInfo *layer, const GstVideoInfo *out, GstVideoRectangle area)
+{
+  GstVideoInfo info = *layer;
+
+  info.finfo = gst_video_format_get_info (GST_VIDEO_INFO_IS_RGB (layer) ? GST_VIDEO_FORMAT_RGBA64_LE
+          : GST_VIDEO_INFO_IS_GRAY (layer)                              ? GST_VIDEO_FORMAT_GRAY16_LE
+                                                                        : GST_VIDEO_FORMAT_AYUV64);
+  if (gst_cl_needs_tone_mapping (layer, out))
+    info = gst_cl_as_rgb (out);
+  info.width = area.w;
+  info.height = area.h;
+  info.interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+  return info;
+}
+
+/* Makes @layer one that blending can draw. */
+static gboolean
+convert_aside (Slot *slot, const Target *target, GstCLLayer *layer, GError **error)
+{
+  const GstCLFrame *frame = layer->frame;
+  GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &target->out->info);
+  GstVideoInfo info = describe_picture (&frame->info, &target->out->info, area);
+  GstCLConversion conversion = describe_conversion (target, layer, area);
+  Slot wanted = { .made_from = { frame->serial, conversion.mapping.place, layer->method,
+                      layer->premultiplied, conversion.swaps_fields + 2 * target->has_fields,
+                      info.colorimetry } };
+
+  if (!slot->picture || !gst_cl_is_like (&slot->picture->info, &info) ||
+      memcmp (&slot->made_from, &wanted.made_from, sizeof wanted.made_from) != 0) {
+    if (!gst_cl_frame_ensure_scratch (&slot->picture, frame->context, &info, NULL, FALSE, error) ||
+        !gst_cl_convert_picture (slot->picture, frame, conversion, &slot->converter, error)) {
+      g_clear_pointer (&slot->picture, gst_cl_frame_free);
+      return FALSE;
+    }
+    slot->made_from = wanted.made_from;
+  }
+  layer->frame = slot->picture;
+  layer->place = area;
+  return TRUE;
+}
+
+/* The layers from the first on that are left to blending. */
+static guint
+count_blended (const Target *target, const GstCLLayer *layers, guint count)
+{
+  guint n = 0;
+
+  while (n < count && !needs_converting (target, &layers[n]))
+    n++;
+  return n;
+}
+
+static gboolean
+draw_all (GstCLPainter *self, const Target *target, const GstCLFrame *below, const GArray *layers,
+    GError **error)
+{
+  const GstCLFrame *out = target->out, *canvas = out, *from = below;
+  const GstCLLayer *all = (const GstCLLayer *) layers->data;
+
+  /* A kernel cannot read the image that it writes, so only the last blend goes there. */
+  if (out->images && (layers->len > 1 || needs_converting (target, all))) {
+    if (!gst_cl_frame_ensure_scratch (&self->canvas, out->context, &out->info, NULL, FALSE, error))
+      return FALSE;
+    canvas = self->canvas;
+  }
+  for (guint i = 0, count; i < layers->len; i += count) {
+    guint n_blended = count_blended (target, all + i, layers->len - i);
+    const GstCLFrame *to = n_blended > 0 && i + 1 == layers->len ? out : canvas;
+
+    count = from == out ? gst_cl_count_batch (out, target->has_fields, all + i, n_blended) : 1;
+    if (n_blended > 0 ? !gst_cl_blend (to, from, target->has_fields, all + i, count, error)
+                      : !((from == to || gst_cl_frame_copy (to, from, error)) &&
+                            draw_straight (
+                                &g_array_index (self->slots, Slot, i), target, to, all + i, error)))
+      return FALSE;
+    from = to;
+  }
+  return from == out || gst_cl_frame_copy (out, from, error);
+}
+
+gboolean
+gst_cl_paint (GstCLPainter *self, const GstCLFrame *out, const GstCLFrame *below,
+    GstVideoFieldOrder order, const GArray *layers, GError **error)
+{
+  Target target = { out, order, order != GST_VIDEO_FIELD_ORDER_UNKNOWN };
+  g_autoptr (GArray) ready = g_array_copy ((GArray *) layers);
+
+  if (!self->slots) {
+    self->slots = g_array_new (FALSE, TRUE, sizeof (Slot));
+    g_array_set_clear_func (self->slots, clear_slot);
+  }
+  g_array_set_size (self->slots, layers->len);
+  for (guint i = 0; i < ready->len; i++) {
+    GstCLLayer *layer = &g_array_index (ready, GstCLLayer, i);
+
+    layer->dither = gst_cl_needs_dither (&layer->frame->info, &out->info);
+    if (needs_converting (&target, layer) && !goes_straight (&target, layer) &&
+        !convert_aside (&g_array_index (self->slots, Slot, i), &target, layer, error))
+      return FALSE;
+  }
+  return draw_all (self, &target, below, ready, error);
+}
+
+void
+gst_cl_painter_clear (GstCLPainter *self)
+{
+  g_clear_pointer (&self->slots, g_array_unref);
+  g_clear_pointer (&self->canvas, gst_cl_frame_free);
+}
