@@ -135,7 +135,12 @@ gst_cl_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps)
 {
   g_autoptr (GstCaps) plain = gst_caps_copy (caps);
 
-  if (!gst_caps_is_fixed (caps) || !gst_cl_drm_caps_to_plain (gst_caps_get_structure (plain, 0)) ||
+  if (!gst_caps_is_fixed (caps))
+    return FALSE;
+  /* Plain caps have lost this feature, without which alternate fields are refused. */
+  gst_caps_set_features (
+      plain, 0, gst_caps_features_from_string (GST_CAPS_FEATURE_FORMAT_INTERLACED));
+  if (!gst_cl_drm_caps_to_plain (gst_caps_get_structure (plain, 0)) ||
       !gst_video_info_from_caps (info, plain))
     return FALSE;
 

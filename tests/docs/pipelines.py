@@ -23,7 +23,7 @@ def blocks() -> list[str]:
 
 
 def run(block: str) -> None:
-    outputs = [Path(name) for name in re.findall(r"(?:filesink location|\$save)=(\S+)", block)]
+    outputs = [Path(name) for name in re.findall(r"(?:filesink location|\$save)=([^$\s]+)", block)]
     for output in outputs:
         output.unlink(missing_ok=True)
     finite = re.sub(r"videotestsrc(?! num-buffers)", "videotestsrc num-buffers=5", block)

@@ -54,13 +54,13 @@ def cpu_convert(size: Size) -> Job:
 
 
 @row("gpu")
-def scale(size: Size) -> Job:
+def bilinear(size: Size) -> Job:
     """Scale NV12 to half, two-tap bilinear, resident."""
     video = Video("NV12", size, fields=CENTRED)
     small = halved(video)
     cuda = f"{resident(video, CUDA)} ! cudaconvertscale ! {small.caps(CUDA)}"
     return Job(
-        Gst("clconvert", f"{resident(video)} ! clconvert ! {small.caps(CL)}"),
+        Gst("clconvert", f"{resident(video)} ! clconvert method=bilinear ! {small.caps(CL)}"),
         Expect(FFmpeg("scale", HALVE, [video]), small, tolerance=1),
         [
             Gst("cudaconvertscale", cuda, new=True),
@@ -72,29 +72,44 @@ def scale(size: Size) -> Job:
     )
 
 
-@row("gpu")
-def lanczos(size: Size) -> Job:
-    """Scale NV12 to half, Lanczos, resident."""
+def halved_by(zscale_filter: str) -> str:
+    return f"format=yuv420p,zscale=iw/2:ih/2:f={zscale_filter}:cin=center:c=center"
+
+
+CATROM = halved_by("bicubic:param_a=0:param_b=0.5")
+
+
+def wide_scaling(size: Size, element: str, exact: str, peer: str) -> Job:
     video = Video("NV12", size, fields=CENTRED)
     small = halved(video)
-    exact = "format=yuv420p,zscale=iw/2:ih/2:f=lanczos:cin=center:c=center"
     return Job(
-        Gst("clconvert", f"{resident(video)} ! clconvert method=lanczos ! {small.caps(CL)}"),
+        Gst("clconvert", f"{resident(video)} ! {element} ! {small.caps(CL)}"),
         # zscale mirrors the edges, and clips between its passes.
         Expect(FFmpeg("zscale", exact, [video]), small, tolerance=1, outliers=0.02),
-        [FFmpeg("scale_cuda", "scale_cuda=iw/2:ih/2:interp_algo=lanczos", [video], "cuda")],
+        [FFmpeg("scale_cuda", f"scale_cuda=iw/2:ih/2:interp_algo={peer}", [video], "cuda")],
         Floor(video.bytes + small.bytes),
-        must=1.5,
-        aim=4,
     )
 
 
 @row("gpu")
+def scale(size: Size) -> Job:
+    """Scale NV12 to half by the default method, resident."""
+    return replace(wide_scaling(size, "clconvert", CATROM, "bicubic"), must=2.5, aim=4)
+
+
+@row("gpu")
+def lanczos(size: Size) -> Job:
+    """Scale NV12 to half, Lanczos, resident."""
+    job = wide_scaling(size, "clconvert method=lanczos", halved_by("lanczos"), "lanczos")
+    return replace(job, must=3, aim=5)
+
+
+@row("gpu")
 def turn_scale_overlay(size: Size) -> Job:
-    """Turn, scale to half and overlay NV12, resident."""
+    """Turn, scale to half by two taps and overlay NV12, resident."""
     video = Video("NV12", size, fields=CENTRED)
     small = halved(video).turned()
-    ours = f"{resident(video)} ! clconvert video-direction=90r ! {small.caps(CL)}"
+    ours = f"{resident(video)} ! clconvert method=bilinear video-direction=90r ! {small.caps(CL)}"
     cuda = f"{resident(video, CUDA)} ! cudaconvertscale video-direction=90r ! {small.caps(CUDA)}"
     cuda = with_compositor("cudacompositor", cuda, still(LOGO.as_format("RGBA"), CUDA))
     steps = "{0}[small];[small][in1]overlay{1}=" + POSITION
@@ -132,10 +147,11 @@ def wall(size: Size) -> Job:
 
     return Job(
         Gst("clcompositor", tiled("clcompositor", CL)),
-        Expect(FFmpeg("tile", f"{HALVE},tile=4x4", [video]), output, tolerance=1),
+        Expect(FFmpeg("tile", f"{CATROM},tile=4x4", [video]), output, tolerance=1, outliers=0.02),
         [Gst("cudacompositor", tiled("cudacompositor", CUDA), new=True)],
         Floor(16 * video.bytes + output.bytes),
-        must=1.5,
+        must=1,
+        aim=2,
     )
 
 

@@ -162,7 +162,7 @@ GST_START_TEST (test_alternate_fields)
   Picture *frames[N_FRAMES];
 
   for (int n = 0; n < N_FRAMES; n++) {
-    frames[n] = picture_new_random (FORMAT (NV12), 45, 28, TOP_FIRST, n + 1);
+    frames[n] = picture_new_random (FORMAT (NV12), 45, 24, TOP_FIRST, n + 1);
     push_field (filter, frames[n], 2 * n);
     push_field (filter, frames[n], 2 * n + 1);
   }
