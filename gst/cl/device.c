@@ -8,6 +8,7 @@
 
 #define MAX_PLATFORMS 32
 #define MAX_DEVICES 64
+#define GPU_DRIVERS "(on Debian and Ubuntu: intel-opencl-icd, mesa-opencl-icd or nvidia-opencl-icd)"
 
 static gboolean
 get_text (cl_device_id id, cl_device_info what, gchar **text, GError **error)
@@ -98,6 +99,49 @@ add_devices (GPtrArray *devices, cl_platform_id platform, GError **error)
   return TRUE;
 }
 
+/* Drivers that hide their devices for a reason that the user can remove, by platform name. */
+static const struct {
+  const gchar *platform, *remedy;
+} remedies[] = {
+  { "Portable Computing Language",
+      "PoCL needs a cache folder that it can write, by default in the home folder. Set "
+      "POCL_CACHE_DIR to one" },
+  { "rusticl", "Set RUSTICL_ENABLE to your GPU's Mesa driver, such as radeonsi or iris" },
+};
+
+/* Appends a line that names @platform, which has no device. */
+static void
+describe_empty_platform (GString *text, cl_platform_id platform)
+{
+  gchar name[256] = "";
+
+  if (clGetPlatformInfo (platform, CL_PLATFORM_NAME, sizeof name, name, NULL) != CL_SUCCESS)
+    g_strlcpy (name, "A platform that gives no name", sizeof name);
+  g_string_append_printf (text, "\n  %s", name);
+  for (guint i = 0; i < G_N_ELEMENTS (remedies); i++) {
+    if (g_str_equal (name, remedies[i].platform))
+      g_string_append_printf (text, ": %s", remedies[i].remedy);
+  }
+}
+
+static void
+set_no_device_error (const cl_platform_id *platforms, guint count, GError **error)
+{
+  g_autoptr (GString) empty = g_string_new (NULL);
+
+  for (guint i = 0; i < count; i++)
+    describe_empty_platform (empty, platforms[i]);
+  if (count > 0)
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+        "There is no OpenCL device. These platforms are installed, but offer none:%s\n"
+        "If your GPU's driver is not among them, install it " GPU_DRIVERS,
+        empty->str);
+  else
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+        "There is no OpenCL device. Install your GPU's OpenCL driver " GPU_DRIVERS
+        ", or pocl-opencl-icd to run on the CPU");
+}
+
 GPtrArray *
 gst_cl_device_list (gchar **omission, GError **error)
 {
@@ -127,10 +171,7 @@ gst_cl_device_list (gchar **omission, GError **error)
   if (failure)
     g_propagate_error (error, g_steal_pointer (&failure));
   else
-    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
-        "There is no OpenCL device. Install your GPU's OpenCL driver (on Debian and Ubuntu: "
-        "intel-opencl-icd, mesa-opencl-icd or nvidia-opencl-icd), or pocl-opencl-icd to run on the "
-        "CPU");
+    set_no_device_error (platforms, MIN (count, MAX_PLATFORMS), error);
   return NULL;
 }
 

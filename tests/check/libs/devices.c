@@ -7,6 +7,8 @@
 
 #define SOURCE "videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8,width=16,height=8"
 #define ROTATE "clprogram location=tests/examples/kernels/rotate.cl"
+#define POCL_ICD "/etc/OpenCL/vendors/pocl.icd"
+#define RUSTICL_ICD "/etc/OpenCL/vendors/rusticl.icd"
 
 static const char *const elements[] = { "clupload", "cldownload", "cltranspose", "cloverlay",
   ROTATE };
@@ -86,6 +88,51 @@ GST_START_TEST (test_no_driver)
   g_unsetenv ("OCL_ICD_FILENAMES");
   for (guint i = 0; i < G_N_ELEMENTS (elements); i++)
     expect_error (elements[i], "", "OpenCL", "install");
+}
+GST_END_TEST
+
+/* Hides every driver but the one that @icd_file registers. It works only before the process first
+ * calls OpenCL. */
+static void
+use_only_driver (const char *icd_file)
+{
+  g_autofree char *library = NULL;
+
+  fail_unless (g_file_get_contents (icd_file, &library, NULL, NULL));
+  g_autofree char *folder = g_path_get_dirname (scratch_file ("only.icd", library, -1));
+  g_setenv ("OCL_ICD_VENDORS", folder, TRUE);
+  g_unsetenv ("OCL_ICD_FILENAMES");
+}
+
+static gboolean
+have_driver (const char *icd_file)
+{
+  gboolean is_installed = g_file_test (icd_file, G_FILE_TEST_EXISTS);
+
+  if (!is_installed)
+    g_print ("SKIP: there is no %s\n", icd_file);
+  return is_installed;
+}
+
+GST_START_TEST (test_pocl_without_a_cache_folder)
+{
+  if (!have_driver (POCL_ICD) || !in_process_with (__func__, "POCL_CACHE_DIR", "/dev/null/cache"))
+    return;
+  use_only_driver (POCL_ICD);
+  expect_error ("clupload", "", "Portable Computing Language", "POCL_CACHE_DIR");
+  if (have_rig_layer ()) {
+    rig_set_modes (RIG_EMPTY_PLATFORM);
+    expect_error ("clupload", "", "Empty platform\n", "POCL_CACHE_DIR");
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_rusticl_not_enabled)
+{
+  if (!have_driver (RUSTICL_ICD) || !in_process_with (__func__, "RUSTICL_ENABLE", "abacus"))
+    return;
+  use_only_driver (RUSTICL_ICD);
+  expect_error ("clupload", "", "rusticl:", "RUSTICL_ENABLE");
 }
 GST_END_TEST
 
@@ -180,6 +227,8 @@ devices_suite (void)
   tcase_add_test (tcase, test_miss_names_a_failed_driver);
   tcase_add_test (tcase, test_property_beats_the_environment);
   tcase_add_test (tcase, test_no_driver);
+  tcase_add_test (tcase, test_pocl_without_a_cache_folder);
+  tcase_add_test (tcase, test_rusticl_not_enabled);
   tcase_add_test (tcase, test_empty_platform_and_embedded_profile);
   tcase_add_test (tcase, test_device_without_images);
   tcase_add_test (tcase, test_no_device_of_that_type);
