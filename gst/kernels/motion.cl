@@ -4,8 +4,8 @@
  */
 
 /* Each frame comes from reduce.cl as a small grey picture, followed in the same buffer by one a
- * quarter as large. Blocks on a grid are matched in both, and the motion that most of them agree on
- * wins. */
+ * quarter as large. Blocks on a grid are matched in both. The matches, and the motion that most of
+ * them agree on, go to motion.c. */
 #define COARSE 4
 #define COARSE_SIDE 8
 #define COARSE_REACH 9
@@ -123,41 +123,14 @@ multiply (float2 a, float2 b)
 
 #define CONJUGATE(z) ((float2) ((z).x, -(z).y))
 #define TOLERANCE 0.75f
-#define WIDEST_TOLERANCE 12.0f
 
-/* 1 for a match that the motion explains exactly, and 0 for one that is @tolerance off or NAN. */
+/* 1 for a match that the motion explains exactly, and 0 for one that is TOLERANCE off or NAN. */
 INLINE float
-agreement (float4 motion, float4 match, float tolerance)
+agreement (float4 motion, float4 match)
 {
   float2 miss = multiply (motion.xy, match.xy) + motion.zw - match.zw;
 
-  return fmax (1.0f - dot (miss, miss) * (1.0f / (tolerance * tolerance)), 0.0f);
-}
-
-INLINE float4
-refine (float4 motion, global const float4 *matches, int count, float tolerance, int *n_agreeing)
-{
-  float4 mean = 0.0f;
-  float2 product = 0.0f;
-  float total = 1e-9f, squares = 0.0f;
-
-  *n_agreeing = 0;
-#pragma unroll 8
-  for (int i = 0; i < count; i++) {
-    const float weight = agreement (motion, matches[i], tolerance);
-    const float4 match = weight > 0.0f ? matches[i] : 0.0f;
-
-    *n_agreeing += weight > 0.0f;
-    total += weight;
-    mean += weight * match;
-    product += weight * multiply (match.zw, CONJUGATE (match.xy));
-    squares += weight * dot (match.xy, match.xy);
-  }
-  mean /= total;
-
-  float2 a = (product / total - multiply (mean.zw, CONJUGATE (mean.xy))) /
-      max (squares / total - dot (mean.xy, mean.xy), 1e-6f);
-  return (float4) (a, mean.zw - multiply (a, mean.xy));
+  return fmax (1.0f - dot (miss, miss) * (1.0f / (TOLERANCE * TOLERANCE)), 0.0f);
 }
 
 INLINE float4
@@ -180,7 +153,7 @@ score (global float *scores, int n_trials, global const float4 *matches, int cou
 
 #pragma unroll 8
   for (int i = 0; i < count; i++) {
-    float weight = agreement (motion, matches[i], TOLERANCE);
+    float weight = agreement (motion, matches[i]);
 
     sum += weight > 0.0f ? weight * (1.0f + 4.0f * fast_length (matches[i].xy * per_size)) : 0.0f;
   }
@@ -188,13 +161,11 @@ score (global float *scores, int n_trials, global const float4 *matches, int cou
     scores[get_global_id (0)] = isnan (motion.x) ? 0.0f : sum;
 }
 
-/* One item. The result is the best motion, and then how many matches agree with it and how many
- * there are. */
+/* One item. It puts the best trial's motion after the matches, so that one read fetches both. */
 kernel void
-fit (global float4 *result, global const float4 *matches, int count, global const float *scores,
-    int n_trials)
+choose (global float4 *matches, int count, global const float *scores, int n_trials)
 {
-  int winner = 0, n_agreeing = 0, n_found = 0;
+  int winner = 0;
   float highest = 0.0f;
 
 #pragma unroll 16
@@ -202,19 +173,6 @@ fit (global float4 *result, global const float4 *matches, int count, global cons
     winner = scores[i] > highest ? i : winner;
     highest = max (highest, scores[i]);
   }
-#pragma unroll 16
-  for (int i = 0; i < count; i++)
-    n_found += !isnan (matches[i].x);
-
-  float4 best =
+  matches[count] =
       highest > 0.0f ? motion_of_trial (matches, count, winner) : (float4) (1.0f, 0.0f, 0.0f, 0.0f);
-
-  /* Where no motion has a majority, the winner would change from frame to frame and shake the
-   * picture. The tolerance then widens until it takes in most of the matches. */
-  for (float tolerance = TOLERANCE; tolerance <= WIDEST_TOLERANCE && 2 * n_agreeing <= n_found;
-       tolerance *= 2.0f)
-    FOR_EACH (pass, 2)
-      best = refine (best, matches, count, tolerance, &n_agreeing);
-  result[0] = best;
-  result[1] = (float4) (n_agreeing, n_found, 0.0f, 0.0f);
 }

@@ -7,10 +7,22 @@
 #include "camerapath.h"
 #include "gst/cl/cl.h"
 
+#define GST_CL_MOTION_COLUMNS 16
+#define GST_CL_MOTION_ROWS 12
+#define GST_CL_MOTION_BLOCKS (GST_CL_MOTION_COLUMNS * GST_CL_MOTION_ROWS)
+
+/* What a block of the grid did in the frames before. */
+typedef struct {
+  gboolean was_found; /* in the last step */
+  double complex miss; /* how far it then moved beyond the frame's motion */
+  gdouble weight; /* how much the recent steps relied on it */
+} GstCLBlockHistory;
+
 /* All zeros are its start. */
 typedef struct {
-  cl_mem before, after, matches, scores, result;
+  cl_mem before, after, matches, scores;
   cl_int2 size; /* of the reduced pictures */
+  GstCLBlockHistory history[GST_CL_MOTION_BLOCKS];
 } GstCLMotionFinder;
 
 /* Measures the step to @frame from the one that was given last, unless @is_first. It waits for the

@@ -12,21 +12,44 @@
 static const double complex spots[] = { -70 - 50 * I, 75 + 55 * I };
 #define BACKGROUND_PEAK 150
 
+typedef enum {
+  SUBJECT_NONE,
+  SUBJECT_SMALL, /* crosses the middle */
+  SUBJECT_HALF, /* slides past, and covers now more and now less than half of the frame */
+  SUBJECT_FILLING, /* leaves a strip of background, is not rigid, nods, and carries the spots */
+} SubjectKind;
+
 typedef struct {
   double pan; /* pixels for each frame */
-  gboolean has_subject;
+  SubjectKind subject;
   int cut; /* the frame from which another scene shows, or 0 */
 } Shot;
 
+/* The texture at @point, under the spots at @z. */
 static double
-scene_at (const Picture *texture, double complex z)
+scene_at (const Picture *texture, double complex point, double complex z)
 {
-  double value = picture_interpolate (texture, 0, 64 + creal (z) / 6, 64 + cimag (z) / 6) *
+  double value = picture_interpolate (texture, 0, 64 + creal (point) / 6, 64 + cimag (point) / 6) *
       BACKGROUND_PEAK / 255;
 
   for (int i = 0; i < 2; i++)
     value += (255 - value) * exp (-pow (cabs (z - spots[i]) / 6, 4));
   return value;
+}
+
+/* The point of the texture that frame @n shows at @z. The spots have moved by @nod. */
+static double complex
+point_at (SubjectKind subject, int n, double complex z, double complex nod)
+{
+  const double complex crossing = z - 2 * (n - N_FRAMES / 2.0), head = z - nod;
+
+  if (subject == SUBJECT_SMALL && fabs (creal (crossing)) < 70 && fabs (cimag (crossing)) < 38)
+    return crossing + 200 * I;
+  if (subject == SUBJECT_HALF && creal (z) > 30 * sin (n))
+    return z + 5 * I * (n - N_FRAMES / 2.0);
+  if (subject == SUBJECT_FILLING && creal (z) > -90)
+    return head + n % 2 * 1.5 * (sin (cimag (head) / 12) + I * sin (creal (head) / 12));
+  return z;
 }
 
 static void
@@ -42,16 +65,15 @@ film (Pipeline *filter, Shot shot, double complex seen[N_FRAMES][2])
         g_rand_double_range (rand, -0.006, 0.006) + I * g_rand_double_range (rand, -0.012, 0.012));
     double complex b = g_rand_double_range (rand, -5, 5) + I * g_rand_double_range (rand, -5, 5) +
         shot.pan * (n - N_FRAMES / 2.0);
+    double complex nod = shot.subject == SUBJECT_FILLING && n % 10 == 5 ? 18 * I : 0;
 
     FOR_EACH_SAMPLE (frame, c, x, y) {
-      double complex z = a * (x + I * y - MIDDLE) + b, subject = z - 2 * (n - N_FRAMES / 2.0);
-      gboolean is_subject =
-          shot.has_subject && fabs (creal (subject)) < 70 && fabs (cimag (subject)) < 38;
+      double complex z = a * (x + I * y - MIDDLE) + b;
 
-      SAMPLE (frame, c, x, y) = scene_at (texture, is_subject ? subject + 200 * I : z);
+      SAMPLE (frame, c, x, y) = scene_at (texture, point_at (shot.subject, n, z, nod), z - nod);
     }
     for (int i = 0; i < 2; i++)
-      seen[n][i] = (spots[i] - b) / a;
+      seen[n][i] = (spots[i] + nod - b) / a;
     filter_push (filter, 0, frame, LAYOUT_DEFAULT);
   }
   filter_end (filter);
@@ -93,8 +115,9 @@ jitter_of (double complex seen[N_FRAMES][2], int first, int end)
 static const struct {
   const char *properties;
   Shot shot;
-} cases[] = { { "" }, { "", { .has_subject = TRUE } }, { "crop=none", { .pan = 2 } },
-  { "crop=none tripod=true" }, { "crop=none", { .cut = 20 } } };
+} cases[] = { { "" }, { "", { .subject = SUBJECT_SMALL } }, { "crop=none", { .pan = 2 } },
+  { "crop=none tripod=true" }, { "crop=none", { .cut = 20 } },
+  { "crop=none", { .subject = SUBJECT_HALF } }, { "crop=none", { .subject = SUBJECT_FILLING } } };
 
 static void
 check_shake_is_removed (int index)
@@ -159,8 +182,11 @@ GST_START_TEST (test_one_jolt_is_undone)
   g_autoptr (Picture) frame = picture_new (FORMAT (GRAY8), WIDTH, HEIGHT, NULL);
 
   for (int n = 0; n < 2; n++) {
-    FOR_EACH_SAMPLE (frame, c, x, y)
-      SAMPLE (frame, c, x, y) = scene_at (texture, x + I * y - MIDDLE + n * (4 - 2 * I));
+    FOR_EACH_SAMPLE (frame, c, x, y) {
+      double complex z = x + I * y - MIDDLE + n * (4 - 2 * I);
+
+      SAMPLE (frame, c, x, y) = scene_at (texture, z, z);
+    }
     filter_push (filter, 0, frame, LAYOUT_DEFAULT);
   }
   filter_end (filter);
