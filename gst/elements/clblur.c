@@ -5,12 +5,17 @@
 #include "element.h"
 #include "gst/cl/copy.h"
 #include "gst/ops/blend.h"
+#include "gst/ops/mask.h"
 #include "gst/ops/separable.h"
 
 #include <math.h>
 
 /* In standard deviations. What lies beyond is a fiftieth of an 8-bit code. */
 #define REACH 4
+
+/* For a whole frame, when no strength is given. */
+#define FRAME_SIGMA 2
+#define FRAME_RADIUS 5
 
 GST_CL_DEFINE_ENUM (method, "GstCLBlurMethod", { GST_CL_SHAPE_WEIGHTS, "Gaussian", "gaussian" },
     { GST_CL_SHAPE_BOX, "The mean of a box", "box" },
@@ -28,9 +33,11 @@ struct _GstCLBlur {
     guint planes;
     gboolean roi;
   } settings, current;
-  GArray *areas; /* of GstVideoRectangle */
-  gboolean is_mask, has_bad_region;
+  GArray *areas; /* of GstVideoRectangle, which touch the frame and are not clipped to it */
+  gboolean is_mask, is_automatic, has_bad_region;
+  gdouble sigmas[2]; /* across and down */
   GstCLSeparable blur;
+  GstCLMask mask;
 };
 
 DEFINE_ELEMENT (clblur, GstCLBlur, gst_cl_blur, GST_TYPE_CL_FILTER)
@@ -39,8 +46,9 @@ DEFINE_ELEMENT (clblur, GstCLBlur, gst_cl_blur, GST_TYPE_CL_FILTER)
 static void
 add_area (GstCLBlur *self, GstVideoRectangle area)
 {
-  area = gst_cl_clip_rectangle (area, &gst_cl_filter_get_bridge (GST_CL_FILTER (self))->sink->info);
-  if (area.w > 0)
+  const GstVideoInfo *info = &gst_cl_filter_get_bridge (GST_CL_FILTER (self))->sink->info;
+
+  if (gst_cl_clip_rectangle (area, info).w > 0)
     g_array_append_val (self->areas, area);
 }
 
@@ -88,6 +96,36 @@ find_areas (GstCLBlur *self, GstBuffer *input)
     add_area (self, (GstVideoRectangle){ 0, 0, G_MAXINT, G_MAXINT });
 }
 
+/* The method's own property wins, and the other one stands in for it. */
+static void
+choose_strength (GstCLBlur *self)
+{
+  const gdouble sigma = self->current.sigma;
+  const gint radius = self->current.radius, radius_y = self->current.radius_y;
+  GstCLSeparable *blur = &self->blur;
+
+  if (blur->shape == GST_CL_SHAPE_WEIGHTS) {
+    self->sigmas[0] = sigma >= 0 ? sigma : radius >= 0 ? radius : FRAME_SIGMA;
+    self->sigmas[1] = sigma < 0 && radius_y >= 0 ? radius_y : self->sigmas[0];
+    blur->radius_x = ceil (REACH * self->sigmas[0]);
+    blur->radius_y = ceil (REACH * self->sigmas[1]);
+  } else {
+    blur->radius_x = radius >= 0 ? radius : sigma >= 0 ? (gint) ceil (2 * sigma) : FRAME_RADIUS;
+    blur->radius_y = radius_y >= 0 ? radius_y : blur->radius_x;
+  }
+  self->is_automatic = self->is_mask && sigma < 0 && radius < 0;
+  self->mask.is_smooth = blur->shape != GST_CL_SHAPE_CELLS;
+  self->mask.least_height = 2 * radius_y;
+}
+
+static gint
+compare_sizes (gconstpointer first, gconstpointer second)
+{
+  const GstVideoRectangle *a = first, *b = second;
+
+  return MAX (a->w, a->h) - MAX (b->w, b->h);
+}
+
 static GstCLWork
 prepare (GstCLFilter *filter, GstBuffer *input)
 {
@@ -98,13 +136,12 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   SNAPSHOT (self);
   find_areas (self, input);
   blur->shape = self->current.shape;
-  blur->radius_x = self->current.radius;
-  blur->radius_y = self->current.radius_y < 0 ? self->current.radius : self->current.radius_y;
   blur->passes = self->current.passes;
-  blur->components = self->current.planes;
-
-  if (blur->shape == GST_CL_SHAPE_WEIGHTS)
-    blur->radius_x = blur->radius_y = ceil (REACH * self->current.sigma);
+  blur->components = self->mask.components = self->current.planes;
+  choose_strength (self);
+  /* Where rectangles overlap, the strongest mask has to be on top. */
+  if (self->is_automatic)
+    g_array_sort (self->areas, compare_sizes);
 
   if (!self->has_bad_region &&
       !((blur->radius_x || blur->radius_y) && blur->passes && blur->components && self->areas->len))
@@ -115,29 +152,33 @@ prepare (GstCLFilter *filter, GstBuffer *input)
 }
 
 static gdouble
-weigh (gconstpointer sigma, guint component, gint distance)
+weigh (gconstpointer sigmas, guint axis, guint component, gint distance)
 {
-  return exp (-0.5 * pow (distance / *(const gdouble *) sigma, 2));
+  return distance ? exp (-0.5 * pow (distance / ((const gdouble *) sigmas)[axis], 2)) : 1;
 }
 
 static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
   GstCLBlur *self = GST_CL_BLUR (filter);
+  const GstCLFrame *source = self->is_mask && !out->images ? out : in;
 
   if (self->has_bad_region)
     return gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
         "The property \"regions\" must be whole numbers, with no negative size, as in "
         "\"<<x,y,width,height>,<x,y,width,height>>\"");
-  if (self->blur.shape == GST_CL_SHAPE_WEIGHTS &&
-      !gst_cl_separable_set_weights (&self->blur, out->context, weigh, &self->current.sigma, error))
+  if (!self->is_automatic && self->blur.shape == GST_CL_SHAPE_WEIGHTS &&
+      !gst_cl_separable_set_weights (&self->blur, out->context, weigh, self->sigmas, error))
     return FALSE;
   if (self->is_mask && in != out && !gst_cl_frame_copy (out, in, error))
     return FALSE;
 
   for (guint i = 0; i < self->areas->len; i++) {
-    if (!gst_cl_separable_run (&self->blur, out, self->is_mask && !out->images ? out : in,
-            g_array_index (self->areas, GstVideoRectangle, i), error))
+    const GstVideoRectangle area = g_array_index (self->areas, GstVideoRectangle, i);
+
+    if (!(self->is_automatic ? gst_cl_mask_run (&self->mask, out, source, area, error)
+                             : gst_cl_separable_run (&self->blur, out, source,
+                                   gst_cl_clip_rectangle (area, &in->info), error)))
       return FALSE;
   }
   return TRUE;
@@ -147,6 +188,7 @@ static void
 stop (GstCLFilter *filter)
 {
   gst_cl_separable_clear (&GST_CL_BLUR (filter)->blur);
+  gst_cl_mask_clear (&GST_CL_BLUR (filter)->mask);
 }
 
 static void
@@ -165,9 +207,13 @@ gst_cl_blur_class_init (GstCLBlurClass *klass)
   G_OBJECT_CLASS (klass)->finalize = finalize;
   CHOICE (settings.shape, "method", "The kind of blur", method_get_type (), GST_CL_SHAPE_WEIGHTS);
   NUMBER (double, settings.sigma, "sigma",
-      "For gaussian: the standard deviation, in each plane's samples", 0, 256, 2);
+      "For gaussian: the standard deviation, in each plane's samples. -1 follows `radius`, else "
+      "the size of each rectangle, else is 2",
+      -1, 256, -1);
   NUMBER (int, settings.radius, "radius",
-      "For box: the samples on each side. For pixelate: half a cell, in pixels", 0, 1024, 5);
+      "For box: the samples on each side. For pixelate: half a cell, in pixels. -1 is twice "
+      "`sigma`, else follows the size of each rectangle, else is 5",
+      -1, 1024, -1);
   NUMBER (int, settings.radius_y, "radius-y", "The same, down; -1 follows `radius`", -1, 1024, -1);
   NUMBER (int, settings.passes, "passes", "How often the blur is applied", 0, 64, 1);
   PLANES (settings.planes, PLANES_ALL);

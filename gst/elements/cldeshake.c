@@ -1,4 +1,4 @@
-/* cldeshake: steadies a shaking camera. It uses the library as an outside element would.
+/* cldeshake: steadies a shaking camera.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

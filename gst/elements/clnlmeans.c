@@ -3,6 +3,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "element.h"
+#include "gst/ops/alpha.h"
 
 /* As nlmeans.cl describes it. */
 #define ROWS 8
@@ -37,9 +38,10 @@ static gboolean
 denoise (GstCLNlMeans *self, const GstCLFrame *in, const GstCLFrame *out, guint first, guint end,
     GError **error)
 {
-  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/nlmeans.cl", "denoise");
+  GstCLLaunch *launch = gst_cl_weighted_launch_new (in, "cl/nlmeans.cl", "denoise");
   gint patch = self->current.patch_size / 2,
-       wide = out->context->device->is_cpu || patch < 3 ? 1 : 2;
+       wide =
+           out->context->device->is_cpu || patch < 3 || gst_cl_needs_weighting (&in->info) ? 1 : 2;
   /* The least leaves some columns beside the widest patch. */
   gint group = CLAMP (out->context->device->max_group_size, 32, 128);
   gint useful = wide * group - 2 * GST_ROUND_UP_N (patch, wide), rows = 0;

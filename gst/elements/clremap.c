@@ -5,6 +5,7 @@
 #include "element.h"
 #include "gst/cl/fixate.h"
 #include "gst/cl/mixer.h"
+#include "gst/ops/alpha.h"
 #include "gst/ops/colour.h"
 #include "gst/ops/maps.h"
 
@@ -79,7 +80,7 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
   SNAPSHOT (self);
   gst_cl_maps_set (&self->maps, xmap, ymap, 1.0 / (1 << self->current.fraction_bits));
 
-  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/remap.cl", "remap");
+  GstCLLaunch *launch = gst_cl_sampling_launch_new (in, "cl/remap.cl", "remap");
   cl_float4 fill = gst_cl_samples_of_argb (self->current.fill, &out->info);
 
   gst_cl_launch_define (launch, "BILINEAR", self->current.bilinear);

@@ -3,7 +3,15 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "element.h"
+#include "gst/ops/alpha.h"
 #include "gst/ops/separable.h"
+
+#define LUMA 1
+
+typedef struct {
+  GstCLSeparable mask;
+  gint radii[4]; /* of each component */
+} Step;
 
 G_DECLARE_FINAL_TYPE (GstCLUnsharp, gst_cl_unsharp, GST, CL_UNSHARP, GstCLFilter)
 
@@ -13,12 +21,35 @@ struct _GstCLUnsharp {
     gint size[2];
     gdouble amount[2];
   } settings, current; /* luma, then chroma */
-  gint radii[4];
-  GstCLSeparable mask;
+  Step steps[2];
+  gboolean has_two_steps; /* luma, then chroma */
+  GstCLFrame *between;
 };
 
 DEFINE_ELEMENT (clunsharp, GstCLUnsharp, gst_cl_unsharp, GST_TYPE_CL_FILTER)
 #define SELF GstCLUnsharp
+
+/* Makes @step sharpen the components in @wanted that the settings change. */
+static void
+plan_step (const GstCLUnsharp *self, Step *step, const GstVideoInfo *info, guint wanted)
+{
+  GstCLSeparable *mask = &step->mask;
+
+  mask->sharpens = TRUE;
+  mask->passes = 1;
+  mask->components = 0;
+  for (guint c = 0; c < MIN (GST_VIDEO_INFO_N_COMPONENTS (info), 3); c++) {
+    guint kind = c > 0 && GST_VIDEO_INFO_IS_YUV (info);
+    gboolean changes = (wanted >> c & 1) && self->current.amount[kind] != 0;
+
+    mask->amounts.s[c] = self->current.amount[kind];
+    step->radii[c] = changes ? self->current.size[kind] / 2 : 0;
+    mask->components |= (step->radii[c] > 0) << c;
+  }
+  mask->radius_x = mask->radius_y = MAX (step->radii[0], step->radii[1]);
+  for (guint c = 0; c < 4 && gst_cl_needs_weighting (info); c++)
+    step->radii[c] = mask->radius_x;
+}
 
 static GstCLWork
 prepare (GstCLFilter *filter, GstBuffer *input)
@@ -26,26 +57,26 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   GstCLUnsharp *self = GST_CL_UNSHARP (filter);
   const GstCLBridge *bridge = gst_cl_filter_get_bridge (filter);
   const GstVideoInfo *info = &bridge->sink->info;
+  const GstCLSeparable *mask = &self->steps[0].mask;
 
   SNAPSHOT (self);
-  self->mask.components = 0;
-  for (guint c = 0; c < MIN (GST_VIDEO_INFO_N_COMPONENTS (info), 3); c++) {
-    guint kind = c > 0 && GST_VIDEO_INFO_IS_YUV (info);
-
-    self->mask.amounts.s[c] = self->current.amount[kind];
-    self->radii[c] = self->current.amount[kind] != 0 ? self->current.size[kind] / 2 : 0;
-    self->mask.components |= (self->radii[c] > 0) << c;
+  plan_step (self, &self->steps[0], info, PLANES_COLOUR);
+  /* A mask blurs alpha at one size, and colour can be weighted only at that size. */
+  self->has_two_steps = gst_cl_needs_weighting (info) && GST_VIDEO_INFO_IS_YUV (info) &&
+      mask->components == PLANES_COLOUR && self->current.size[0] / 2 != self->current.size[1] / 2;
+  if (self->has_two_steps) {
+    plan_step (self, &self->steps[0], info, LUMA);
+    plan_step (self, &self->steps[1], info, PLANES_COLOUR & ~LUMA);
   }
-  self->mask.radius_x = self->mask.radius_y = MAX (self->radii[0], self->radii[1]);
-  if (!self->mask.components)
+  if (!mask->components)
     return GST_CL_WORK_NONE;
-  return gst_cl_separable_is_one_pass (&self->mask, bridge->context, info) ? GST_CL_WORK_NEW_FRAME
-                                                                           : GST_CL_WORK_IN_PLACE;
+  return gst_cl_separable_is_one_pass (mask, bridge->context, info) ? GST_CL_WORK_NEW_FRAME
+                                                                    : GST_CL_WORK_IN_PLACE;
 }
 
 /* A binomial coefficient, over the one in the middle. */
 static gdouble
-weigh (gconstpointer radii, guint component, gint distance)
+weigh (gconstpointer radii, guint axis, guint component, gint distance)
 {
   gint radius = ((const gint *) radii)[component];
   gdouble weight = 1;
@@ -56,19 +87,33 @@ weigh (gconstpointer radii, guint component, gint distance)
 }
 
 static gboolean
+run_step (Step *step, const GstCLFrame *out, const GstCLFrame *in, GError **error)
+{
+  return gst_cl_separable_set_weights (&step->mask, out->context, weigh, step->radii, error) &&
+      gst_cl_separable_run (&step->mask, out, in,
+          (GstVideoRectangle){ 0, 0, in->info.width, in->info.height }, error);
+}
+
+static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
   GstCLUnsharp *self = GST_CL_UNSHARP (filter);
 
-  return gst_cl_separable_set_weights (&self->mask, out->context, weigh, self->radii, error) &&
-      gst_cl_separable_run (&self->mask, out, in,
-          (GstVideoRectangle){ 0, 0, in->info.width, in->info.height }, error);
+  if (!self->has_two_steps)
+    return run_step (&self->steps[0], out, in, error);
+  return gst_cl_frame_ensure_scratch (&self->between, in->context, &in->info, NULL, FALSE, error) &&
+      run_step (&self->steps[0], self->between, in, error) &&
+      run_step (&self->steps[1], out, self->between, error);
 }
 
 static void
 stop (GstCLFilter *filter)
 {
-  gst_cl_separable_clear (&GST_CL_UNSHARP (filter)->mask);
+  GstCLUnsharp *self = GST_CL_UNSHARP (filter);
+
+  gst_cl_separable_clear (&self->steps[0].mask);
+  gst_cl_separable_clear (&self->steps[1].mask);
+  g_clear_pointer (&self->between, gst_cl_frame_free);
 }
 
 static void
@@ -92,6 +137,4 @@ gst_cl_unsharp_class_init (GstCLUnsharpClass *klass)
 static void
 gst_cl_unsharp_init (GstCLUnsharp *self)
 {
-  self->mask.sharpens = TRUE;
-  self->mask.passes = 1;
 }

@@ -13,3 +13,9 @@ operate (float4 taps[2 * RADIUS + 1][2 * RADIUS + 1], float4 numbers, constant f
       sum += *weights++ * taps[v][u];
   return sum;
 }
+
+INLINE float
+share_of (int v, int u, float4 numbers, constant float *weights)
+{
+  return fabs (weights[v * (2 * RADIUS + 1) + u]);
+}

@@ -20,3 +20,9 @@ operate (float4 t[3][3], float4 numbers, constant float *unused)
   }
   return quick_sqrt (a * a + b * b) * numbers.x + numbers.y;
 }
+
+INLINE float
+share_of (int v, int u, float4 numbers, constant float *unused)
+{
+  return VARIANT != OPERATOR_ROBERTS || (v > 0 && u > 0);
+}

@@ -5,6 +5,7 @@ kernel_files = [
   'quick.clh', 'reduce.cl', 'remap.cl', 'scale.clh', 'separable.cl', 'transition.cl',
   'transpose.cl', 'warp.cl', 'widergb.clh',
   'blocks.clh', 'coverage.clh', 'taps.clh',
+  'alpha.clh', 'mask.cl', 'sample.clh',
 ]
 
 kernel_list = configure_file(input: 'kernels.gresource.xml.in', output: 'kernels.gresource.xml',

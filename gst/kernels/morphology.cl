@@ -18,3 +18,11 @@ operate (float4 taps[3][3], float4 numbers, constant float *unused)
   }
   return clamp (result, centre - numbers.x, centre + numbers.x);
 }
+
+INLINE float
+share_of (int v, int u, float4 numbers, constant float *unused)
+{
+  const int i = 3 * v + u;
+
+  return i == 4 || (int) numbers.y >> (i - i / 5) & 1;
+}

@@ -1,4 +1,5 @@
-/* A separable filter of a small radius, in one pass and all in registers.
+/* A separable filter of a small radius, in one pass and all in registers. It follows
+ * alpha.clh, and can weight only a plane that holds its own alpha.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -14,20 +15,23 @@
 #define WEIGHT(c, distance) \
   (IS_BOX ? 1.0f : pick (weights[(distance) < 0 ? -(distance) : (distance)], c))
 
+/* A running sum would leave the rounding errors of opaque pixels in the sums of clear ones. */
+#define HAS_RUNNING_SUMS (IS_BOX && !WEIGHTED)
+
 INLINE Run
 filter_row (FRAME (in), int plane, int x, int y, global const float4 *restrict weights)
 {
   Run runs[2 * SIDE_RUNS + 1], result = BLANK_RUN;
 
   FOR_EACH (i, 2 * SIDE_RUNS + 1)
-    runs[i] = load_beside (in, plane, x, y, i - SIDE_RUNS);
+    runs[i] = load_weighted (PASS (in), plane, x, y, i - SIDE_RUNS);
 
 #define SAMPLE(i) pick (runs[(4 * SIDE_RUNS + (i)) / 4].c[c], (i) &3)
   FOR_EACH_COMPONENT (in, plane, c) {
     float sum = 0.0f;
 
     FOR_EACH (i, 4) {
-      if (IS_BOX && i > 0) {
+      if (HAS_RUNNING_SUMS && i > 0) {
         sum += SAMPLE (i + RADIUS_X) - SAMPLE (i - 1 - RADIUS_X);
       } else {
         sum = WEIGHT (c, 0) * SAMPLE (i);
@@ -53,20 +57,21 @@ advance (FRAME (out), FRAME (in), int3 tile, global const float4 *restrict weigh
   if (row < 0)
     return;
 
-  Run run = load_beside (in, plane, x, tile.y + row, 0);
+  Run run = load_beside (in, plane, x, tile.y + row, 0), blurred = BLANK_RUN;
   FOR_EACH_COMPONENT (in, plane, c) {
-    if (IS_BOX && row > 0) {
+    if (HAS_RUNNING_SUMS && row > 0) {
       sum->c[c] += lines[line].c[c] - lines[row - 1].c[c];
     } else {
       sum->c[c] = -0.0f;
       FOR_EACH (k, 2 * RADIUS_Y + 1)
         sum->c[c] += WEIGHT (c, k - RADIUS_Y) * lines[row + k].c[c];
     }
-
-    float4 blurred = sum->c[c] * (IS_BOX ? 1.0f / ((2 * RADIUS_X + 1) * (2 * RADIUS_Y + 1)) : 1.0f);
-    if (COMPONENTS >> c & 1)
-      run.c[c] = SHARPENS ? run.c[c] + pick (amounts, c) * (run.c[c] - blurred) : blurred;
+    blurred.c[c] = sum->c[c] * (IS_BOX ? 1.0f / ((2 * RADIUS_X + 1) * (2 * RADIUS_Y + 1)) : 1.0f);
   }
+  blurred = unweigh_run (blurred);
+  FOR_EACH_COMPONENT (in, plane, c)
+    if (COMPONENTS >> c & 1)
+      run.c[c] = SHARPENS ? run.c[c] + pick (amounts, c) * (run.c[c] - blurred.c[c]) : blurred.c[c];
   store_run (out, plane, x, tile.y + row, run);
 }
 

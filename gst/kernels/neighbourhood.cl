@@ -1,11 +1,52 @@
 /* The tiling of filters that make each sample from the square around it. It follows the file
- * of an operation, which defines operate () for four samples side by side.
+ * of an operation, which defines operate () for four samples side by side, and share_of () for how
+ * much a tap counts there.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 
 /* A work item makes a run in each of ROWS rows, and loads each row that they need once. */
 #define SIDE (2 * RADIUS + 1)
+
+/* The share of a tap that the operation does not use. It gives the colour if the rest are clear. */
+#define UNUSED_SHARE 0x1p-24f
+
+/* Declares @v and @u, the row and the column of a tap. */
+#define FOR_EACH_TAP(v, u) \
+  FOR_EACH (v, SIDE) \
+    FOR_EACH (u, SIDE)
+
+INLINE void
+take_taps (float4 taps[SIDE][SIDE], Run lines[SIDE][3], int c)
+{
+  FOR_EACH_TAP (v, u)
+  taps[v][u] = shift_run (lines[v][0].c[c], lines[v][1].c[c], lines[v][2].c[c], u - RADIUS);
+}
+
+/* Moves each tap towards the mean of the visible colours, as far as it is clearer than the most
+ * opaque tap. A convolution with no negative weight then gives that mean. */
+INLINE void
+fade_taps (float4 taps[SIDE][SIDE], Run lines[SIDE][3], float4 numbers, constant float *weights)
+{
+  float4 alphas[SIDE][SIDE], sum = 0.0f, total = 0.0f, most = 0.0f;
+
+  take_taps (alphas, lines, ALPHA);
+  FOR_EACH_TAP (v, u)
+  {
+    const float share = share_of (v, u, numbers, weights);
+    const float4 alpha = AT_LEAST (alphas[v][u], CLEAR_WEIGHT);
+    const float4 weight = alpha * AT_LEAST (share, UNUSED_SHARE);
+
+    sum += weight * taps[v][u];
+    total += weight;
+    alphas[v][u] = alpha * (share > 0.0f ? 1.0f : UNUSED_SHARE);
+    most = AT_LEAST (most, alphas[v][u]);
+  }
+
+  const float4 mean = quick_divide (sum, total), scale = quick_divide ((float4) 1.0f, most);
+  FOR_EACH_TAP (v, u)
+  taps[v][u] = mean + (taps[v][u] - mean) * (alphas[v][u] * scale);
+}
 
 kernel void
 filter_neighbourhood (
@@ -24,6 +65,7 @@ filter_neighbourhood (
           lines[row][column] = gather_run (in, plane, x + 4 * (column - 1), v);
         else
           lines[row][column] = load_beside (in, plane, x, v, column - 1);
+        lines[row][column] = with_alpha (PASS (in), plane, x, v, column - 1, lines[row][column]);
       }
 
     FOR_EACH (row, ROWS) {
@@ -32,10 +74,9 @@ filter_neighbourhood (
       FOR_EACH_COMPONENT (in, plane, c) {
         float4 taps[SIDE][SIDE];
 
-        FOR_EACH (v, SIDE)
-          FOR_EACH (u, SIDE)
-            taps[v][u] = shift_run (
-                lines[row + v][0].c[c], lines[row + v][1].c[c], lines[row + v][2].c[c], u - RADIUS);
+        take_taps (taps, lines + row, c);
+        if (WEIGHTED && c != ALPHA)
+          fade_taps (taps, lines + row, numbers, weights);
         if (components >> c & 1)
           result.c[c] = operate (taps, numbers, weights);
       }

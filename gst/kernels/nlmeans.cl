@@ -1,4 +1,4 @@
-/* Non-local means (Buades, Coll and Morel, 2005).
+/* Non-local means (Buades, Coll and Morel, 2005). It follows alpha.clh.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -10,6 +10,12 @@
 #define COLUMN (ROWS + 2 * PATCH)
 #define HELPERS ((PATCH + WIDE - 1) / WIDE)
 #define load_here(c, x, y) pick (load_texel (in, plane, x, y), c)
+
+/* With WEIGHTED, a colour counts by its alpha. A difference counts by the lesser alpha of its two
+ * pixels over that of the pixel being made, so an even alpha changes nothing. */
+#define alpha_here(c, x, y) \
+  (WEIGHTED && (c) != ALPHA ? load_alpha (PASS (in), plane, x, y, false) : 1.0f)
+
 #if DEVICE_IS_CPU
 #define EXP2 native_exp2
 #else
@@ -65,18 +71,30 @@ denoise_plane (FRAME (out), FRAME (in), int plane, int y, int reach, float sharp
   {
     const int radius = components >> c & 1 && PLANE_OF (in, c) == plane ? reach : 0;
     float own[COLUMN][WIDE], sums[ROWS][WIDE] = { { 0.0f } }, weights[ROWS][WIDE] = { { 0.0f } };
+    float own_alpha[COLUMN][WIDE], scales[ROWS][WIDE];
 
     FOR_EACH (i, COLUMN)
-      FOR_EACH (k, WIDE)
+      FOR_EACH (k, WIDE) {
         own[i][k] = load_here (c, x + k, y + i - PATCH);
+        own_alpha[i][k] = alpha_here (c, x + k, y + i - PATCH);
+      }
+    /* A clear pixel takes the mean of the visible ones, and keeps its colour if there is none. */
+    if (WEIGHTED)
+      FOR_EACH_PIXEL (i, k) {
+        scales[i][k] = own_alpha[i + PATCH][k] > 0.0f ? sharpness / own_alpha[i + PATCH][k] : 0.0f;
+        sums[i][k] = CLEAR_WEIGHT * own[i + PATCH][k];
+        weights[i][k] = CLEAR_WEIGHT;
+      }
 
     for (int dx = -radius; dx <= radius; dx++) {
-      float other[COLUMN][WIDE], limits[WIDE];
+      float other[COLUMN][WIDE], other_alpha[COLUMN][WIDE], limits[WIDE];
 
       /* One step down the offsets needs one new row. A weight below 1/255 counts as none. */
       FOR_EACH (k, WIDE) {
-        FOR_EACH (i, COLUMN - 1)
+        FOR_EACH (i, COLUMN - 1) {
           other[i + 1][k] = load_here (c, x + k + dx, y + i - PATCH - radius);
+          other_alpha[i + 1][k] = alpha_here (c, x + k + dx, y + i - PATCH - radius);
+        }
         limits[k] = (uint) (x + k + dx) < (uint) PLANE_WIDTH (in, plane) ? 7.9943534f : -INFINITY;
       }
       for (int dy = -radius; dy <= radius; dy++) {
@@ -84,29 +102,35 @@ denoise_plane (FRAME (out), FRAME (in), int plane, int y, int reach, float sharp
         float columns[ROWS][WIDE];
 
         FOR_EACH (k, WIDE) {
-          float differences[COLUMN], sum = 0.0f;
+          float differences[COLUMN], weighted[COLUMN], sum = 0.0f;
 
           FOR_EACH (i, COLUMN) {
             other[i][k] =
                 i + 1 < COLUMN ? other[i + 1][k] : load_here (c, x + k + dx, y + i - PATCH + dy);
-            differences[i] = own[i][k] - other[i][k];
-            sum += differences[i] * differences[i];
+            other_alpha[i][k] = i + 1 < COLUMN ? other_alpha[i + 1][k]
+                                               : alpha_here (c, x + k + dx, y + i - PATCH + dy);
+            weighted[i] = differences[i] = own[i][k] - other[i][k];
+            if (WEIGHTED)
+              weighted[i] *= AT_MOST (own_alpha[i][k], other_alpha[i][k]);
+            sum += weighted[i] * differences[i];
             if (i >= 2 * PATCH) {
               const int row = i - 2 * PATCH;
 
               published[(row * WIDE + k) * GROUP + lane] = columns[row][k] = sum;
-              sum -= differences[row] * differences[row];
+              sum -= weighted[row] * differences[row];
             }
           }
         }
         barrier (CLK_LOCAL_MEM_FENCE);
 
         FOR_EACH_PIXEL (i, k) {
-          float exponent =
-              sharpness * sum_patch (published + i * WIDE * GROUP + middle, columns[i], k);
+          const float distance = sum_patch (published + i * WIDE * GROUP + middle, columns[i], k);
+          /* A faint pixel magnifies the rounding of the running sums, which can be negative. */
+          const float exponent =
+              WEIGHTED ? scales[i][k] * AT_LEAST (distance, 0.0f) : sharpness * distance;
 
           if (exponent < limits[k] & (uint) (y + i + dy) < (uint) PLANE_HEIGHT (in, plane)) {
-            float weight = EXP2 (-exponent);
+            float weight = EXP2 (-exponent) * (WEIGHTED ? other_alpha[i + PATCH][k] : 1.0f);
 
             sums[i][k] += weight * other[i + PATCH][k];
             weights[i][k] += weight;

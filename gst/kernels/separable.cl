@@ -1,5 +1,6 @@
 /* One pass of a separable filter. It filters down the columns, where neighbours load whole
  * runs together, and stores the result transposed, so that the second pass is the same kernel.
+ * It follows alpha.clh.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -13,7 +14,20 @@
 #define FINISH_MERGE 1
 #define FINISH_SHARPEN 2
 
-#if FINISH == FINISH_NONE
+/* Between passes, colours are plain and alpha is their weight. Where alpha has a plane of its own,
+ * another frame holds the weight of each sample. */
+#if READS_WEIGHTS
+#define SOURCE_PARAMETERS FRAME (in), FRAME (in_weights)
+#define SOURCE PASS (in), PASS (in_weights)
+#else
+#define SOURCE_PARAMETERS FRAME (in)
+#define SOURCE PASS (in)
+#endif
+
+#if WRITES_WEIGHTS
+#define FINISH_PARAMETERS int components, FRAME (out_weights)
+#define FINISHING components, PASS (out_weights)
+#elif FINISH == FINISH_NONE
 #define FINISH_PARAMETERS int components
 #define FINISHING components
 #elif IN_PLACE
@@ -26,15 +40,35 @@
 #define load_original(plane, x, y) load_run (original, plane, x, y)
 #endif
 
+INLINE Run
+load_row (SOURCE_PARAMETERS, int plane, int x, int y)
+{
+#if READS_WEIGHTS
+  Run run = load_beside (in, plane, x, y, 0);
+
+  if (!HOLDS_ALPHA (plane))
+    run.c[ALPHA] = load_beside (in_weights, plane, x, y, 0).c[plane];
+  return weigh_run (run);
+#else
+  return load_weighted (PASS (in), plane, x, y, 0);
+#endif
+}
+
 /* Stores what was filtered at (@x, @y) of `in`. */
 INLINE void
 store_square (FRAME (out), FINISH_PARAMETERS, int plane, int x, int y, const Run *rows)
 {
   FOR_EACH (i, 4) {
-    Run run = run_of (
-        texel_of (rows[0], i), texel_of (rows[1], i), texel_of (rows[2], i), texel_of (rows[3], i));
+    Run run = unweigh_run (run_of (texel_of (rows[0], i), texel_of (rows[1], i),
+        texel_of (rows[2], i), texel_of (rows[3], i)));
 
-#if FINISH != FINISH_NONE
+#if WRITES_WEIGHTS
+    Run weights = run;
+
+    weights.c[plane] = run.c[ALPHA];
+    if (!HOLDS_ALPHA (plane))
+      store_run (out_weights, plane, y, x + i, weights);
+#elif FINISH != FINISH_NONE
     FOR_EACH_COMPONENT (out, plane, c)
       if (FINISH == FINISH_SHARPEN || !(components >> c & 1)) {
         float4 own = load_original (plane, y, x + i).c[c];
@@ -58,20 +92,24 @@ add_run (Run sum, Run run, float4 weights)
 #define ZERO_RUN ((Run){ { 0.0f, 0.0f, 0.0f, 0.0f } })
 
 INLINE Run
-sum_rows (FRAME (in), int plane, int x, int first, int end)
+sum_rows (SOURCE_PARAMETERS, int plane, int x, int first, int end)
 {
   Run sum = ZERO_RUN;
 
   for (int y = first; y < end; y++)
-    sum = add_run (sum, load_beside (in, plane, x, y, 0), 1.0f);
+    sum = add_run (sum, load_row (SOURCE, plane, x, y), 1.0f);
   return sum;
 }
+
+/* A running sum keeps the rounding errors of the greatest weight that it has had. It starts anew
+ * when its weight has fallen to this share of that. */
+#define STALE 0.0625f
 
 /* A work item makes `length` rows of a run. That is 8 for SHAPE_WEIGHTS, whose `weights` have a
  * float4 of components for each tap and then 7 of zeros. */
 kernel void
-filter_columns (FRAME (out), FRAME (in), int radius, int length, global const float4 *weights,
-    FINISH_PARAMETERS)
+filter_columns (FRAME (out), SOURCE_PARAMETERS, int radius, int length,
+    global const float4 *weights, FINISH_PARAMETERS)
 {
   FOR_THIS_TILE (in, plane, x, top, 4, SHAPE == SHAPE_WEIGHTS ? 8 : length & ~7) {
     const int height = PLANE_HEIGHT (in, plane), end = min (top + length, height);
@@ -88,7 +126,7 @@ filter_columns (FRAME (out), FRAME (in), int radius, int length, global const fl
       float4 sliding[8] = { 0.0f };
 
       for (int tap = 0; tap < 2 * radius + 8; tap++) {
-        Run run = load_beside (in, plane, x, top - radius + tap, 0);
+        Run run = load_row (SOURCE, plane, x, top - radius + tap);
 
         FOR_EACH (i, 7)
           sliding[7 - i] = sliding[6 - i];
@@ -100,14 +138,20 @@ filter_columns (FRAME (out), FRAME (in), int radius, int length, global const fl
       store_square (PASS (out), FINISHING, plane, x, top + 4, rows + 4);
     } else if (SHAPE == SHAPE_BOX) {
       const float share = 1.0f / (2 * radius + 1);
-      Run sum = sum_rows (PASS (in), plane, x, top - radius, top + radius);
+      Run sum = sum_rows (SOURCE, plane, x, top - radius, top + radius);
+      float4 greatest = 0.0f;
 
       for (int y = top; y < end; y += 4) {
         FOR_EACH (i, 4) {
-          sum = add_run (sum, load_beside (in, plane, x, y + i + radius, 0), 1.0f);
+          sum = add_run (sum, load_row (SOURCE, plane, x, y + i + radius), 1.0f);
+          if (WEIGHTED && any (sum.c[ALPHA] < STALE * greatest)) {
+            sum = sum_rows (SOURCE, plane, x, y + i - radius, y + i + radius + 1);
+            greatest = 0.0f;
+          }
+          greatest = AT_LEAST (greatest, sum.c[ALPHA]);
           FOR_EACH (c, 4)
             rows[i].c[c] = share * sum.c[c];
-          sum = add_run (sum, load_beside (in, plane, x, y + i - radius, 0), -1.0f);
+          sum = add_run (sum, load_row (SOURCE, plane, x, y + i - radius), -1.0f);
         }
         store_square (PASS (out), FINISHING, plane, x, y, rows);
       }
@@ -120,7 +164,7 @@ filter_columns (FRAME (out), FRAME (in), int radius, int length, global const fl
         FOR_EACH (i, 4) {
           if (y + i >= cell_end && cell_end < height) {
             const int count = min (size, height - cell_end);
-            const Run sum = sum_rows (PASS (in), plane, x, cell_end, cell_end + count);
+            const Run sum = sum_rows (SOURCE, plane, x, cell_end, cell_end + count);
 
             FOR_EACH (c, 4)
               mean.c[c] = sum.c[c] / count;

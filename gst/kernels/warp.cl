@@ -1,7 +1,14 @@
-/* Turns, zooms and moves a frame.
+/* Turns, zooms and moves a frame. It follows sample.clh.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
+
+/* The product of two complex numbers. */
+INLINE float2
+multiply (float2 a, float2 z)
+{
+  return (float2) (a.x * z.x - a.y * z.y, a.x * z.y + a.y * z.x);
+}
 
 /* With pixels as complex numbers from the middle, the output at z is the input at az + b. */
 kernel void
@@ -17,11 +24,13 @@ warp (FRAME (out), FRAME (in), float2 a, float2 b)
       const float2 site = 0.5f * (step - 1.0f) * convert_float2 (1 - COSITED (in)) - middle;
       float4 texels[4];
 
+#define SAMPLE_FOR(z) sample_bilinear (PASS (in), plane, (multiply (a, z) + b - site) / step, y & 1)
       FOR_EACH (i, 4) {
-        float2 z = (float2) (x + i, y) * step + site;
-
-        texels[i] = sample_plane (
-            in, plane, ((float2) (a.x * z.x - a.y * z.y, a.x * z.y + a.y * z.x) + b - site) / step);
+        texels[i] = SAMPLE_FOR ((float2) (x + i, y) * step + site);
+        if (IS_CLEAR_CHROMA (plane, texels[i]))
+          for (int k = 0; k < 4; k++)
+            texels[i] = more_visible (
+                texels[i], SAMPLE_FOR (convert_float2 (pixel_of_chroma (x + i, y, k)) - middle));
       }
       store_run (out, plane, x, y, run_of (texels[0], texels[1], texels[2], texels[3]));
     }

@@ -3,4 +3,5 @@ ops_sources = files(
   'params.c', 'resample.c', 'separable.c', 'tonecurve.c', 'transition.c', 'turn.c', 'userimages.c',
   'userkernel.c', 'usersource.c',
   'maps.c', 'painter.c',
+  'alpha.c', 'mask.c',
 )

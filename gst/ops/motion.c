@@ -1,10 +1,11 @@
-/* Measuring and undoing the motion of a whole frame. It needs only the public API.
+/* Measuring and undoing the motion of a whole frame.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "motion.h"
 
 #include <math.h>
+#include "alpha.h"
 
 #include <gio/gio.h>
 
@@ -360,7 +361,7 @@ gst_cl_find_motion (GstCLMotionFinder *self, const GstCLFrame *frame, gboolean i
 gboolean
 gst_cl_warp (const GstCLFrame *out, const GstCLFrame *in, GstCLMotion motion, GError **error)
 {
-  GstCLLaunch *launch = launch_new (in, "warp.cl", "warp");
+  GstCLLaunch *launch = gst_cl_sampling_launch_new (in, "cl/warp.cl", "warp");
   cl_float2 a = { { creal (motion.a), cimag (motion.a) } },
             b = { { creal (motion.b), cimag (motion.b) } };
 

@@ -1,4 +1,4 @@
-/* Measuring and undoing the motion of a whole frame. It needs only the public API.
+/* Measuring and undoing the motion of a whole frame.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */

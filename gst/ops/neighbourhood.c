@@ -4,12 +4,15 @@
  */
 #include "neighbourhood.h"
 
+#include "alpha.h"
+
 gboolean
 gst_cl_filter_neighbourhood (
     const GstCLFrame *out, const GstCLFrame *in, const GstCLNeighbourhood *filter, GError **error)
 {
-  GstCLLaunch *launch = gst_cl_launch_new (out->context, filter->sources, "filter_neighbourhood");
-  gboolean is_light = filter->radius == 1 && in->layout.channels[0] == 1;
+  GstCLLaunch *launch = gst_cl_weighted_launch_new (in, filter->sources, "filter_neighbourhood");
+  gboolean is_light =
+      filter->radius == 1 && in->layout.channels[0] == 1 && !gst_cl_needs_weighting (&in->info);
   /* As many as fit into registers. */
   gint rows = is_light && !out->context->device->is_cpu ? 8 : 4 / filter->radius;
 

@@ -4,6 +4,7 @@
  */
 #include "separable.h"
 
+#include "alpha.h"
 #include "gst/cl/copy.h"
 
 /* As in separable.cl. */
@@ -14,29 +15,43 @@ enum {
   FINISH_SHARPEN,
 };
 
-gboolean
-gst_cl_separable_set_weights (GstCLSeparable *self, GstCLContext *context,
-    gdouble (*weigh) (gconstpointer data, guint component, gint distance), gconstpointer data,
-    GError **error)
+static gboolean
+set_axis (GstCLSeparable *self, GstCLContext *context, guint axis, GstCLWeighFunc weigh,
+    gconstpointer data, GError **error)
 {
-  const gint radius = self->radius_x;
+  const gint radius = axis ? self->radius_y : self->radius_x;
   g_autofree cl_float4 *weights = g_new0 (cl_float4, 2 * radius + ROWS);
 
   for (guint c = 0; c < 4; c++) {
     gdouble sum = 0;
 
     for (gint tap = 0; tap <= 2 * radius; tap++)
-      sum += weights[tap].s[c] = weigh (data, c, ABS (tap - radius));
+      sum += weights[tap].s[c] = weigh (data, axis, c, ABS (tap - radius));
     for (gint tap = 0; tap <= 2 * radius; tap++)
       weights[tap].s[c] /= sum;
   }
   return gst_cl_table_set (
-      &self->weights, context, weights, (2 * radius + ROWS) * sizeof *weights, error);
+      &self->weights[axis], context, weights, (2 * radius + ROWS) * sizeof *weights, error);
+}
+
+gboolean
+gst_cl_separable_set_weights (GstCLSeparable *self, GstCLContext *context, GstCLWeighFunc weigh,
+    gconstpointer data, GError **error)
+{
+  return set_axis (self, context, 0, weigh, data, error) &&
+      (self->radius_y == self->radius_x || set_axis (self, context, 1, weigh, data, error));
+}
+
+static gboolean
+has_planar_alpha (const GstVideoInfo *info)
+{
+  return gst_cl_needs_weighting (info) && GST_VIDEO_INFO_N_PLANES (info) > 1;
 }
 
 /* The planes of @frame, with 16 bits for each sample. */
 static gboolean
-ensure_scratch (GstCLFrame **scratch, const GstCLFrame *frame, gboolean transposed, GError **error)
+ensure_scratch (
+    GstCLFrame *scratch[2], const GstCLFrame *frame, gboolean transposed, GError **error)
 {
   GstCLLayout layout = { frame->layout.n_components, frame->layout.n_planes, .word_size = 2 };
   GstVideoInfo info = frame->info;
@@ -56,15 +71,36 @@ ensure_scratch (GstCLFrame **scratch, const GstCLFrame *frame, gboolean transpos
     info.width = frame->info.height;
     info.height = frame->info.width;
   }
-  return gst_cl_frame_ensure_scratch (scratch, frame->context, &info, &layout, FALSE, error);
+  for (gint i = 0; i <= has_planar_alpha (&info); i++) {
+    if (!gst_cl_frame_ensure_scratch (&scratch[i], frame->context, &info, &layout, FALSE, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* What a pass reads or writes. */
+typedef struct {
+  GstCLFrame frame, weights;
+  gboolean has_weights;
+} Stage;
+
+static Stage
+view_scratch (GstCLFrame *const scratch[2], gint width, gint height)
+{
+  const GstVideoRectangle area = { 0, 0, width, height };
+  const gboolean has_weights = has_planar_alpha (&scratch[0]->info);
+
+  return (Stage){ gst_cl_frame_view (scratch[0], area),
+    gst_cl_frame_view (scratch[has_weights], area), has_weights };
 }
 
 /* @original is NULL but for the last pass. */
 static gboolean
-run_pass (const GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in,
-    const GstCLFrame *original, gint radius, GError **error)
+run_pass (const GstCLSeparable *self, const Stage *out, const Stage *in, const Stage *original,
+    gint radius, GError **error)
 {
-  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/separable.cl", "filter_columns");
+  GstCLLaunch *launch =
+      gst_cl_weighted_launch_new (&in->frame, "cl/separable.cl", "filter_columns");
   /* A running sum starts with all its rows, so it has to run for about as many. */
   gint length =
       self->shape == GST_CL_SHAPE_WEIGHTS ? ROWS : MAX (ROWS, GST_ROUND_UP_8 (radius / 2));
@@ -76,18 +112,24 @@ run_pass (const GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *i
           : self->sharpens ? FINISH_SHARPEN
                            : FINISH_MERGE);
   gst_cl_launch_define (launch, "IN_PLACE", original == out);
-  gst_cl_launch_output (launch, "out", out);
-  gst_cl_launch_input (launch, "in", in);
+  gst_cl_launch_define (launch, "READS_WEIGHTS", in->has_weights);
+  gst_cl_launch_define (launch, "WRITES_WEIGHTS", out->has_weights);
+  gst_cl_launch_output (launch, "out", &out->frame);
+  gst_cl_launch_input (launch, "in", &in->frame);
+  if (in->has_weights)
+    gst_cl_launch_input (launch, "in_weights", &in->weights);
   gst_cl_launch_int (launch, radius);
   gst_cl_launch_int (launch, length);
-  gst_cl_launch_value (launch, self->weights.buffer);
+  gst_cl_launch_value (launch, self->weights[radius != self->radius_x].buffer);
   gst_cl_launch_int (launch, self->components);
+  if (out->has_weights)
+    gst_cl_launch_output (launch, "out_weights", &out->weights);
   if (original)
     gst_cl_launch_value (launch, self->amounts);
   if (original && original != out)
-    gst_cl_launch_input (launch, "original", original);
+    gst_cl_launch_input (launch, "original", &original->frame);
   gst_cl_launch_set_group (launch, 8, 16);
-  return gst_cl_launch_run_tiles (launch, in, 4, length, error);
+  return gst_cl_launch_run_tiles (launch, &in->frame, 4, length, error);
 }
 
 gboolean
@@ -100,7 +142,8 @@ gst_cl_separable_is_one_pass (
 
   return !context->device->is_cpu && self->passes == 1 && self->shape != GST_CL_SHAPE_CELLS &&
       MAX (self->radius_x, self->radius_y) <= limit &&
-      gst_cl_frame_can_be_regular (&layout, info->width);
+      (self->shape == GST_CL_SHAPE_BOX || self->radius_x == self->radius_y) &&
+      !has_planar_alpha (info) && gst_cl_frame_can_be_regular (&layout, info->width);
 }
 
 static gboolean
@@ -115,7 +158,7 @@ run_one_pass (GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in,
     in = self->aligned;
   }
 
-  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/narrow.cl", "filter_narrow");
+  GstCLLaunch *launch = gst_cl_weighted_launch_new (in, "cl/narrow.cl", "filter_narrow");
   gboolean is_box = self->shape == GST_CL_SHAPE_BOX;
   /* A work item also filters the rows above and below its own. */
   gint rows = is_box && self->radius_y > 2 ? 12 : 8;
@@ -132,7 +175,7 @@ run_one_pass (GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in,
   gst_cl_launch_define (launch, "COMPONENTS", self->components);
   gst_cl_launch_output (launch, "out", out);
   gst_cl_launch_input (launch, "in", in);
-  gst_cl_launch_value (launch, self->weights.buffer);
+  gst_cl_launch_value (launch, self->weights[0].buffer);
   gst_cl_launch_int (launch, self->radius_x);
   gst_cl_launch_value (launch, self->amounts);
   return gst_cl_launch_run_tiles (launch, in, 4, rows, error);
@@ -145,16 +188,13 @@ gst_cl_separable_run (GstCLSeparable *self, const GstCLFrame *out, const GstCLFr
   if (area.w == in->info.width && area.h == in->info.height &&
       gst_cl_separable_is_one_pass (self, out->context, &in->info))
     return run_one_pass (self, out, in, error);
-  if (!ensure_scratch (&self->transposed, in, TRUE, error) ||
-      (self->passes > 1 && !ensure_scratch (&self->between, in, FALSE, error)))
+  if (!ensure_scratch (self->transposed, in, TRUE, error) ||
+      (self->passes > 1 && !ensure_scratch (self->between, in, FALSE, error)))
     return FALSE;
 
-  GstCLFrame target = gst_cl_frame_view (out, area), source = gst_cl_frame_view (in, area);
-  GstCLFrame transposed =
-      gst_cl_frame_view (self->transposed, (GstVideoRectangle){ 0, 0, area.h, area.w });
-  GstCLFrame between = self->passes > 1
-      ? gst_cl_frame_view (self->between, (GstVideoRectangle){ 0, 0, area.w, area.h })
-      : target;
+  const Stage target = { gst_cl_frame_view (out, area) }, source = { gst_cl_frame_view (in, area) };
+  const Stage transposed = view_scratch (self->transposed, area.h, area.w);
+  const Stage between = self->passes > 1 ? view_scratch (self->between, area.w, area.h) : target;
 
   for (gint pass = 1; pass <= self->passes; pass++) {
     gboolean is_last = pass == self->passes;
@@ -174,8 +214,10 @@ gst_cl_separable_run (GstCLSeparable *self, const GstCLFrame *out, const GstCLFr
 void
 gst_cl_separable_clear (GstCLSeparable *self)
 {
-  gst_cl_table_clear (&self->weights);
-  g_clear_pointer (&self->transposed, gst_cl_frame_free);
-  g_clear_pointer (&self->between, gst_cl_frame_free);
+  for (guint i = 0; i < 2; i++) {
+    gst_cl_table_clear (&self->weights[i]);
+    g_clear_pointer (&self->transposed[i], gst_cl_frame_free);
+    g_clear_pointer (&self->between[i], gst_cl_frame_free);
+  }
   g_clear_pointer (&self->aligned, gst_cl_frame_free);
 }

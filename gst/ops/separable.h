@@ -22,15 +22,18 @@ typedef struct {
   gboolean sharpens;
   cl_float4 amounts;
 
-  GstCLTable weights;
-  GstCLFrame *transposed, *between, *aligned;
+  GstCLTable weights[2]; /* across, and down if the radii differ */
+  /* The second of each pair holds the first one's alpha for each plane, if alpha is planar. */
+  GstCLFrame *transposed[2], *between[2], *aligned;
 } GstCLSeparable;
 
-/* For GST_CL_SHAPE_WEIGHTS, whose two radii are the same. @weigh gives a component's weight at a
- * distance, in any scale. */
+/* A component's weight at a distance across (axis 0) or down, in any scale. Axes with the same
+ * radius must have the same weights. Where colour is weighted by alpha, so must all components. */
+typedef gdouble (*GstCLWeighFunc) (gconstpointer data, guint axis, guint component, gint distance);
+
+/* For GST_CL_SHAPE_WEIGHTS, once the radii are set. */
 gboolean gst_cl_separable_set_weights (GstCLSeparable *filter, GstCLContext *context,
-    gdouble (*weigh) (gconstpointer data, guint component, gint distance), gconstpointer data,
-    GError **error);
+    GstCLWeighFunc weigh, gconstpointer data, GError **error);
 
 /* Whether a whole frame takes one pass, which needs a copy if it is to work in place. */
 gboolean gst_cl_separable_is_one_pass (

@@ -17,6 +17,7 @@ support_dep = declare_dependency(
     'support/filter.c', 'support/formats.c', 'support/picture.c',
     'support/pipeline.c', 'support/stats.c',
     'references/convert.c', 'references/overlay.c', 'references/rotate.c', 'references/transpose.c',
+    'references/alpha.c',
     include_directories: check_includes, dependencies: check_deps),
   include_directories: check_includes,
   dependencies: check_deps)
@@ -36,6 +37,9 @@ checks = {
   'elements/cloverlay': [],
   'elements/media': [],
   'elements/filters': ['wide'],
+  'elements/clearpixels': ['wide'],
+  'elements/masks': ['layer', 'wide'],
+  'elements/warping': [],
   'elements/clconvert': ['wide'],
   'elements/cltranspose': [],
   'elements/clprogram': [],

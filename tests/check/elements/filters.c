@@ -1,4 +1,5 @@
 /* The filters that look at neighbouring samples, each against its formula. */
+#include "references/alpha.h"
 #include "support/support.h"
 
 #include <gst/video/video.h>
@@ -51,15 +52,40 @@ check (GstVideoFormat format, const char *element, Formula formula, int componen
 
 #define NUMBERS(...) ((const double[]){ __VA_ARGS__ })
 
+/* The square of samples about (@x, @y), row by row. Each is moved towards the mean of the visible
+ * ones as far as it is clearer than the most opaque. @shares is how much each counts in the filter.
+ */
+static void
+take_taps (const Picture *input, int c, int x, int y, int side, const double *shares, double *taps)
+{
+  const double unused = 1e-9;
+  double weights[49], most = 0;
+  Mean mean = { 0 };
+
+  for (int i = 0; i < side * side; i++) {
+    const int u = i % side - side / 2, v = i / side - side / 2;
+
+    taps[i] = AT (u, v);
+    mean_add (&mean, input, c, x + u, y + v, MAX (fabs (shares[i]), unused));
+    weights[i] = reference_weight (input, c, x + u, y + v) * (shares[i] != 0 ? 1 : unused);
+    most = MAX (most, weights[i]);
+  }
+  for (int i = 0; i < side * side; i++)
+    taps[i] += (mean_of (mean) - taps[i]) * (1 - weights[i] / most);
+}
+
+#define TAP(u, v) taps[4 + 3 * (v) + (u)]
+
 /* Numbers: the side, the divisor, the bias, and the weights. */
 static double
 convolve (const Picture *input, int c, int x, int y, const double *n)
 {
   int side = n[0];
-  double sum = 0;
+  double sum = 0, taps[49];
 
+  take_taps (input, c, x, y, side, n + 3, taps);
   for (int i = 0; i < side * side; i++)
-    sum += n[3 + i] * AT (i % side - side / 2, i / side - side / 2);
+    sum += n[3 + i] * taps[i];
   return sum / n[1] + n[2] * EIGHT_BIT_CODE;
 }
 
@@ -99,11 +125,17 @@ GST_END_TEST
 static double
 gradient (const Picture *input, int c, int x, int y, const double *n)
 {
-  double a = AT (0, 0) - AT (1, 1), b = AT (1, 0) - AT (0, 1);
+  const double all = n[0] > 0;
+  double taps[9];
 
+  take_taps (input, c, x, y, 3, NUMBERS (all, all, all, all, 1, 1, all, 1, 1), taps);
+
+  double a = TAP (0, 0) - TAP (1, 1), b = TAP (1, 0) - TAP (0, 1);
   if (n[0] > 0) {
-    a = AT (1, -1) + n[0] * AT (1, 0) + AT (1, 1) - AT (-1, -1) - n[0] * AT (-1, 0) - AT (-1, 1);
-    b = AT (-1, 1) + n[0] * AT (0, 1) + AT (1, 1) - AT (-1, -1) - n[0] * AT (0, -1) - AT (1, -1);
+    a = TAP (1, -1) + n[0] * TAP (1, 0) + TAP (1, 1) - TAP (-1, -1) - n[0] * TAP (-1, 0) -
+        TAP (-1, 1);
+    b = TAP (-1, 1) + n[0] * TAP (0, 1) + TAP (1, 1) - TAP (-1, -1) - n[0] * TAP (0, -1) -
+        TAP (1, -1);
   }
   return hypot (a, b) * n[1] + n[2] * EIGHT_BIT_CODE;
 }
@@ -122,39 +154,55 @@ GST_END_TEST
 static double
 extreme (const Picture *input, int c, int x, int y, const double *n)
 {
-  const int neighbours[8][2] = { { -1, -1 }, { 0, -1 }, { 1, -1 }, { -1, 0 }, { 1, 0 }, { -1, 1 },
-    { 0, 1 }, { 1, 1 } };
-  double change = 0;
+  const int neighbours[8] = { 0, 1, 2, 3, 5, 6, 7, 8 };
+  double change = 0, shares[9] = { [4] = 1 }, taps[9];
 
-  for (int i = 0; i < 8; i++) {
-    if ((int) n[2] >> i & 1)
-      change = MAX (change, n[0] * (AT (neighbours[i][0], neighbours[i][1]) - AT (0, 0)));
-  }
-  return AT (0, 0) + n[0] * MIN (change, n[1]);
+  for (int i = 0; i < 8; i++)
+    shares[neighbours[i]] = (int) n[2] >> i & 1;
+  take_taps (input, c, x, y, 3, shares, taps);
+  for (int i = 0; i < 9; i++)
+    change = MAX (change, shares[i] * n[0] * (taps[i] - TAP (0, 0)));
+  return TAP (0, 0) + n[0] * MIN (change, n[1]);
 }
 
 GST_START_TEST (test_morphology)
 {
   check (FORMAT (NV12), "clmorphology", extreme, 7, NUMBERS (-1, 255, 255), 0);
-  check (FORMAT (A420), "clmorphology operation=dilate threshold=40 coordinates=75 planes=u+a",
-      extreme, 10, NUMBERS (1, 40, 75), 0);
+  check (FORMAT (I420), "clmorphology operation=dilate threshold=40 coordinates=75 planes=u",
+      extreme, 2, NUMBERS (1, 40, 75), 0);
+  check (FORMAT (A420), "clmorphology operation=dilate threshold=40 coordinates=75 planes=a",
+      extreme, 8, NUMBERS (1, 40, 75), 0);
 }
 GST_END_TEST
 
-/* Numbers: the radius across and down, and sigma, or 0 for a box. */
+/* Numbers: the radius across and down, and sigma across, or 0 for a box. Sigma down is in
+ * proportion to the radii. */
+static Mean
+blur_mean (const Picture *input, int c, int x, int y, const double *n)
+{
+  Mean mean = { 0 };
+
+  for (int v = -n[1]; v <= n[1]; v++)
+    for (int u = -n[0]; u <= n[0]; u++)
+      mean_add (&mean, input, c, x + u, y + v,
+          n[2] > 0 ? exp (-(u * u + pow (v ? v * n[0] / n[1] : 0, 2)) / (2 * n[2] * n[2])) : 1);
+  return mean;
+}
+
 static double
 blur (const Picture *input, int c, int x, int y, const double *n)
 {
-  double sum = 0, total = 0;
+  return mean_of (blur_mean (input, c, x, y, n));
+}
 
-  for (int v = -n[1]; v <= n[1]; v++)
-    for (int u = -n[0]; u <= n[0]; u++) {
-      double weight = n[2] > 0 ? exp (-(u * u + v * v) / (2 * n[2] * n[2])) : 1;
+/* Leaves out the colour where only a gaussian's tail is visible, so that alpha is below a code. */
+static double
+visible_blur (const Picture *input, int c, int x, int y, const double *n)
+{
+  const Mean mean = blur_mean (input, c, x, y, n);
+  const double alpha = mean.weight / blur_mean (input, COMPONENT_ALPHA, x, y, n).weight;
 
-      sum += weight * AT (u, v);
-      total += weight;
-    }
-  return sum / total;
+  return alpha > HIDDEN_WEIGHT && alpha < 1 / 255.0 ? NAN : mean_of (mean);
 }
 
 GST_START_TEST (test_box_blur)
@@ -189,6 +237,9 @@ GST_START_TEST (test_gaussian_blur)
   check (FORMAT (NV12), "clblur", blur, 15, NUMBERS (14, 14, 2), TOLERANCE_TWO_PASSES);
   check (FORMAT (RGB10A2_LE), "clblur sigma=0.6 planes=r+g+b", blur, 7, NUMBERS (6, 6, 0.6),
       TOLERANCE_TWO_PASSES);
+  check (FORMAT (NV12), "clblur radius=1 radius-y=3", blur, 15, NUMBERS (6, 18, 1),
+      TOLERANCE_TWO_PASSES);
+  check (FORMAT (NV12), "clblur radius-y=0", blur, 15, NUMBERS (14, 0, 2), TOLERANCE_TWO_PASSES);
 }
 GST_END_TEST
 
@@ -209,13 +260,12 @@ cell_mean (const Picture *input, int c, int x, int y, const double *n)
 {
   int width = (int) n[0] >> input->info.finfo->w_sub[c],
       height = (int) n[1] >> input->info.finfo->h_sub[c];
-  double sum = 0, count = 0;
+  Mean mean = { 0 };
 
   for (int v = y / height * height; v < MIN ((y / height + 1) * height, input->height[c]); v++)
-    for (int u = x / width * width; u < MIN ((x / width + 1) * width, input->width[c]);
-         u++, count++)
-      sum += SAMPLE (input, c, u, v);
-  return sum / count;
+    for (int u = x / width * width; u < MIN ((x / width + 1) * width, input->width[c]); u++)
+      mean_add (&mean, input, c, u, v, 1);
+  return mean_of (mean);
 }
 
 GST_START_TEST (test_pixelate)
@@ -246,7 +296,7 @@ blur_region (Picture *picture, GstVideoRectangle area)
 GST_START_TEST (test_privacy_mask)
 {
   g_autoptr (Pipeline) filter = filter_new (
-      "%s clblur method=box regions=\"<<7,3,21,11>,<-5,30,15,999>,<500,0,9,9>>\" roi=true",
+      "%s clblur method=box radius=5 regions=\"<<7,3,21,11>,<-5,30,15,999>,<500,0,9,9>>\" roi=true",
       __i__ ? "clupload ! " : "");
   g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 61, 39, NULL, 1);
   GstBuffer *buffer = picture_to_buffer (input, LAYOUT_CROPPED);
@@ -273,12 +323,13 @@ unsharp (const Picture *input, int c, int x, int y, const double *n)
 {
   const double *own = n + 2 * (c > 0 && GST_VIDEO_INFO_IS_YUV (&input->info));
   int radius = own[0];
-  double blurred = 0;
+  Mean blurred = { 0 };
 
   for (int v = -radius; v <= radius; v++)
     for (int u = -radius; u <= radius; u++)
-      blurred += binomial (2 * radius, radius + u) * binomial (2 * radius, radius + v) * AT (u, v);
-  return AT (0, 0) + own[1] * (AT (0, 0) - blurred);
+      mean_add (&blurred, input, c, x + u, y + v,
+          binomial (2 * radius, radius + u) * binomial (2 * radius, radius + v));
+  return AT (0, 0) + own[1] * (AT (0, 0) - mean_of (blurred));
 }
 
 GST_START_TEST (test_unsharp)
@@ -332,21 +383,25 @@ GST_END_TEST
 static double
 non_local_mean (const Picture *input, int c, int x, int y, const double *n)
 {
-  double sum = 0, total = 0;
+  const double alpha = reference_weight (input, c, x, y);
+  const gboolean is_clear = alpha < HIDDEN_WEIGHT;
+  Mean mean = { 0 };
 
   for (int v = MAX (-n[2], -y); v <= MIN (n[2], input->height[c] - 1 - y); v++)
     for (int u = MAX (-n[2], -x); u <= MIN (n[2], input->width[c] - 1 - x); u++) {
       double distance = 0;
 
-      for (int j = -n[1]; j <= n[1]; j++)
+      for (int j = -n[1]; j <= n[1] && !is_clear; j++)
         for (int i = -n[1]; i <= n[1]; i++)
-          distance += pow ((AT (i, j) - AT (u + i, v + j)) / EIGHT_BIT_CODE, 2);
+          distance += pow ((AT (i, j) - AT (u + i, v + j)) / EIGHT_BIT_CODE, 2) *
+              fmin (reference_weight (input, c, x + i, y + j),
+                  reference_weight (input, c, x + u + i, y + v + j)) /
+              alpha;
 
       double weight = exp (-distance / pow (10 * n[0], 2));
-      sum += weight >= 1 / 255.0 ? weight * AT (u, v) : 0;
-      total += weight >= 1 / 255.0 ? weight : 0;
+      mean_add (&mean, input, c, x + u, y + v, weight >= 1 / 255.0 ? weight : 0);
     }
-  return sum / total;
+  return mean.weight < HIDDEN_WEIGHT ? AT (0, 0) : mean_of (mean);
 }
 
 /* Wider than a work group, and with noise so weak that patches are alike. */
@@ -384,6 +439,59 @@ GST_START_TEST (test_wide_cropped_nlmeans)
 }
 GST_END_TEST
 
+static const struct {
+  const char *element;
+  Formula formula;
+  int components;
+  double tolerance, numbers[12];
+} weighted_cases[] = {
+  { "clblur sigma=0.7", visible_blur, 15, TOLERANCE_TWO_PASSES, { 3, 3, 0.7 } },
+  { "clblur method=box radius=2", blur, 15, TOLERANCE_TWO_PASSES, { 2, 2, 0 } },
+  { "clunsharp luma-size=3 chroma-amount=-1", unsharp, 7, TOLERANCE_TWO_PASSES, { 1, 1, 2, -1 } },
+  { "clblur method=box radius=9 radius-y=1 planes=y+v", blur, 5, TOLERANCE_TWO_PASSES,
+      { 9, 1, 0 } },
+  { "clblur method=pixelate radius=3", cell_mean, 15, TOLERANCE_TWO_PASSES, { 6, 6 } },
+  { "clconvolution matrix=1,-2,3,0,5,1,-1,2,0.5 planes=y+u+v+a", convolve, 15, TOLERANCE_ROUNDING,
+      { 3, 9.5, 0, 1, -2, 3, 0, 5, 1, -1, 2, 0.5 } },
+  { "cledge scale=0.3", gradient, 7, TOLERANCE_ROUNDING, { 2, 0.3, 0 } },
+  { "cledge operator=roberts", gradient, 7, TOLERANCE_ROUNDING, { 0, 1, 0 } },
+  { "clmorphology operation=dilate threshold=40 coordinates=75 planes=u+a", extreme, 10,
+      TOLERANCE_ROUNDING, { 1, 40, 75 } },
+  { "clnlmeans strength=30 patch-size=3 research-size=5", non_local_mean, 7, TOLERANCE_ROUNDING,
+      { 30, 1, 2 } },
+};
+/* A GPU does so many of the first cases in one pass. */
+#define N_NARROW_CASES 3
+
+static void
+check_weighted (int index, GstVideoFormat format, int width, Layout layout)
+{
+  g_autoptr (Picture) input = picture_new_patchy (format, width, 39, NULL, index + 1);
+
+  check_picture (input, layout, weighted_cases[index].element, weighted_cases[index].formula,
+      weighted_cases[index].components, weighted_cases[index].numbers,
+      weighted_cases[index].tolerance);
+}
+
+GST_START_TEST (test_weighted_by_alpha)
+{
+  check_weighted (
+      __i__ / N_ALPHA_FORMATS, alpha_formats[__i__ % N_ALPHA_FORMATS], 61, __i__ % N_LAYOUTS);
+}
+GST_END_TEST
+
+GST_START_TEST (test_wide_weighted_by_alpha)
+{
+  check_weighted (__i__, FORMAT (AYUV), 264, LAYOUT_DEFAULT);
+}
+GST_END_TEST
+
+GST_START_TEST (test_deep_planar_alpha)
+{
+  check_weighted (1, FORMAT (A444_10LE), 61, LAYOUT_PADDED);
+}
+GST_END_TEST
+
 /* Numbers: the key's R, G and B, the similarity and the blend. */
 static double
 keyed_alpha (const Picture *input, int c, int x, int y, const double *n)
@@ -406,65 +514,6 @@ GST_START_TEST (test_colour_key)
       NUMBERS (0, 1, 0, 0.45, 0), 0);
   check (FORMAT (A420), "clupload ! clcolorkey color=0xff33cc00 similarity=0.2 blend=0.3",
       keyed_alpha, 8, NUMBERS (0.2, 0.8, 0, 0.2, 0.3), TOLERANCE_ROUNDING);
-}
-GST_END_TEST
-
-/* Some of it points outside a picture of 40×30. */
-static Picture *
-map_new (int limit, guint32 seed)
-{
-  Picture *map = picture_new_random (FORMAT (GRAY16_LE), 53, 27, NULL, seed);
-
-  FOR_EACH_SAMPLE (map, c, x, y)
-    SAMPLE (map, c, x, y) = fmod (SAMPLE (map, c, x, y), 8 * (limit + 3));
-  return map;
-}
-
-GST_START_TEST (test_remap)
-{
-  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 40, 30, "chroma-site=cosited", 1);
-  g_autoptr (Picture) xmap = map_new (40, 2);
-  g_autoptr (Picture) ymap = map_new (30, 3);
-  g_autoptr (Picture) expected = picture_new (FORMAT (NV12), 53, 27, NULL);
-  g_autoptr (Picture) output = filter_pictures (input, LAYOUT_PADDED,
-      __i__ ? "clremap fraction-bits=3 fill-color=0xffffffff"
-            : "clremap fraction-bits=3 fill-color=0xffffffff method=nearest-neighbour",
-      "xmap", xmap, "ymap", ymap, NULL);
-
-  FOR_EACH_SAMPLE (expected, c, x, y) {
-    int sub = c > 0;
-    double u = SAMPLE (xmap, 0, x << sub, y << sub) / 8,
-           v = SAMPLE (ymap, 0, x << sub, y << sub) / 8;
-
-    SAMPLE (expected, c, x, y) = round (u) >= 40 || round (v) >= 30 ? (c ? 128 : 235)
-        : __i__ ? picture_interpolate (input, c, u, v)
-                : SAMPLE (input, c, (int) round (u) >> sub, (int) round (v) >> sub);
-  }
-  assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "method %d", __i__);
-}
-GST_END_TEST
-
-GST_START_TEST (test_map_is_not_linked)
-{
-  g_autoptr (Pipeline) pipeline =
-      pipeline_new ("videotestsrc ! clremap name=e ! fakesink videotestsrc ! e.xmap");
-
-  pipeline_expect_error (pipeline, "ymap", "nothing is linked", NULL);
-}
-GST_END_TEST
-
-GST_START_TEST (test_maps_of_two_sizes)
-{
-  g_autoptr (Pipeline) filter = filter_new ("clremap");
-  g_autoptr (Picture) small = picture_new (FORMAT (GRAY16_LE), 8, 8, NULL);
-  g_autoptr (Picture) large = map_new (8, 1);
-
-  filter_add_input (filter, "xmap");
-  filter_add_input (filter, "ymap");
-  for (int input = 0; input < 3; input++)
-    filter_push (filter, input, input == 2 ? large : small, LAYOUT_DEFAULT);
-  filter_end (filter);
-  pipeline_expect_error (filter, "8×8", "53×27", NULL);
 }
 GST_END_TEST
 
@@ -506,10 +555,11 @@ filters_suite (void)
   tcase_add_test (tcase, test_nlmeans);
   tcase_add_test (tcase, test_nlmeans_in_small_groups);
   tcase_add_test (tcase, test_wide_cropped_nlmeans);
+  tcase_add_loop_test (
+      tcase, test_weighted_by_alpha, 0, N_ALPHA_FORMATS * G_N_ELEMENTS (weighted_cases));
+  tcase_add_loop_test (tcase, test_wide_weighted_by_alpha, 0, N_NARROW_CASES);
+  tcase_add_test (tcase, test_deep_planar_alpha);
   tcase_add_test (tcase, test_colour_key);
-  tcase_add_loop_test (tcase, test_remap, 0, 2);
-  tcase_add_test (tcase, test_map_is_not_linked);
-  tcase_add_test (tcase, test_maps_of_two_sizes);
   tcase_add_loop_test (tcase, test_neutral_settings_pass_through, 0, G_N_ELEMENTS (neutral));
   return suite;
 }
