@@ -111,7 +111,7 @@ run_pass (const GstCLSeparable *self, const Stage *out, const Stage *in, const S
       !original            ? FINISH_NONE
           : self->sharpens ? FINISH_SHARPEN
                            : FINISH_MERGE);
-  gst_cl_launch_define (launch, "IN_PLACE", original == out);
+  gst_cl_launch_define (launch, "IN_PLACE", original && original == out);
   gst_cl_launch_define (launch, "READS_WEIGHTS", in->has_weights);
   gst_cl_launch_define (launch, "WRITES_WEIGHTS", out->has_weights);
   gst_cl_launch_output (launch, "out", &out->frame);

@@ -165,7 +165,7 @@ contrast_in (const Picture *picture, GstVideoRectangle r)
   double least[3] = { 255, 255, 255 }, greatest[3] = { 0 }, contrast = 0;
 
   FOR_EACH_SAMPLE (picture, c, x, y)
-    if (is_covered (picture, c, x, y, r)) {
+    if (c < COMPONENT_ALPHA && is_covered (picture, c, x, y, r)) {
       least[c] = MIN (least[c], SAMPLE (picture, c, x, y));
       greatest[c] = MAX (greatest[c], SAMPLE (picture, c, x, y));
       contrast = MAX (contrast, greatest[c] - least[c]);
