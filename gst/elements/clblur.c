@@ -4,6 +4,7 @@
  */
 #include "element.h"
 #include "gst/cl/copy.h"
+#include "gst/cl/metas.h"
 #include "gst/ops/blend.h"
 #include "gst/ops/mask.h"
 #include "gst/ops/separable.h"
@@ -71,8 +72,8 @@ add_region (GstCLBlur *self, const GValue *region)
 static void
 find_areas (GstCLBlur *self, GstBuffer *input)
 {
-  gpointer state = NULL;
-  GstMeta *meta;
+  const GstVideoInfo *info = &gst_cl_filter_get_bridge (GST_CL_FILTER (self))->sink->info;
+  g_autoptr (GArray) found = self->current.roi ? gst_cl_metas_list_regions (input, info) : NULL;
 
   g_array_set_size (self->areas, 0);
   self->has_bad_region = FALSE;
@@ -82,15 +83,8 @@ find_areas (GstCLBlur *self, GstBuffer *input)
     self->has_bad_region |= !add_region (self, gst_value_array_get_value (&self->regions, i));
   GST_OBJECT_UNLOCK (self);
 
-  while (self->current.roi &&
-      (meta = gst_buffer_iterate_meta_filtered (
-           input, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
-    const GstVideoRegionOfInterestMeta *region = (GstVideoRegionOfInterestMeta *) meta;
-
-    add_area (self,
-        (GstVideoRectangle){
-            region->x, region->y, MIN (region->w, G_MAXINT), MIN (region->h, G_MAXINT) });
-  }
+  for (guint i = 0; found && i < found->len; i++)
+    add_area (self, g_array_index (found, GstVideoRectangle, i));
   self->is_mask = count > 0 || self->current.roi;
   if (!self->is_mask)
     add_area (self, (GstVideoRectangle){ 0, 0, G_MAXINT, G_MAXINT });
@@ -220,8 +214,8 @@ gst_cl_blur_class_init (GstCLBlurClass *klass)
   FIELD (regions,
       gst_param_spec_array ("regions", "regions",
           "Blur only inside these rectangles: <<x,y,width,height>,...>", NULL, PROPERTY_FLAGS));
-  SWITCH (settings.roi, "roi", "Blur only inside `regions` and each GstVideoRegionOfInterestMeta",
-      FALSE);
+  SWITCH (settings.roi, "roi",
+      "Blur only inside `regions` and each region of interest or detection", FALSE);
   DESCRIBE (klass, "blur", "Filter/Effect",
       "Blurs or pixelates a frame, or only rectangles as a privacy mask");
   filter_class->prepare = prepare;

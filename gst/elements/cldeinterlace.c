@@ -3,6 +3,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "element.h"
+#include "gst/ops/alpha.h"
 
 enum {
   METHOD_BOB,
@@ -168,8 +169,7 @@ make_missing_rows (GstCLDeinterlace *self, const GstCLFrame *out, Fields fields,
     const gchar *name;
     guint index;
   } inputs[] = { { "now", 2 }, { "past", 0 }, { "future", 4 }, { "early", 1 }, { "late", 3 } };
-  GstCLLaunch *launch =
-      gst_cl_launch_new (out->context, "cl/coverage.clh cl/deinterlace.cl", "deinterlace");
+  GstCLLaunch *launch = gst_cl_weighted_launch_new (out, "cl/deinterlace.cl", "deinterlace");
   gint method = self->current.method == METHOD_BWDIF && !fields.has_neighbours
       ? METHOD_CUBIC
       : self->current.method;

@@ -55,6 +55,7 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   GstCLDeshake *self = GST_CL_DESHAKE (filter);
 
   SNAPSHOT (self);
+  gst_cl_filter_set_mapping (filter, &(GstCLMapping){ .warp = NULL });
   if (!gst_cl_filter_peek_frame (filter, 0))
     return GST_CL_WORK_NONE;
   if (self->index == MAX_SMOOTHING)
@@ -88,6 +89,17 @@ find_crop (GstCLDeshake *self, const GstVideoInfo *info, GstCLMotion correction)
   return MAX (crop, TIGHTEST_CROP);
 }
 
+static void
+describe_warp (GstCLFilter *filter, const GstVideoInfo *info, GstCLMotion back)
+{
+  double complex middle = 0.5 * (info->width + I * info->height);
+  double complex a = back.a, b = back.b + middle - a * middle;
+
+  gst_cl_filter_set_mapping (filter,
+      &(GstCLMapping){ .back.m = { { creal (a), -cimag (a), creal (b) },
+                           { cimag (a), creal (a), cimag (b) } } });
+}
+
 static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
@@ -97,8 +109,9 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
       : gst_cl_path_correct (self->steps, self->index, self->current.smoothing);
 
   self->crop = self->current.crops ? find_crop (self, gst_cl_frame_get_info (in), correction) : 1;
-  return gst_cl_warp (
-      out, in, gst_cl_motion_then ((GstCLMotion){ self->crop, 0 }, correction), error);
+  correction = gst_cl_motion_then ((GstCLMotion){ self->crop, 0 }, correction);
+  describe_warp (filter, &in->info, correction);
+  return gst_cl_warp (out, in, correction, error);
 }
 
 static void

@@ -40,17 +40,15 @@ find_rows (float position, int y, int height, int field_shift, int2 *rows)
 #define NEARLY_HALF 0.499f
 
 INLINE float4
-load_weighted (FRAME (in), int plane, int x, int y)
+load_weighted_texel (FRAME (in), int plane, int x, int y)
 {
   float4 texel = load_texel (in, plane, x, y);
 
-  if (!WEIGHS)
+  if (!WEIGHTED)
     return texel;
-  x = clamp (x, 0, PLANE_WIDTH (in, plane) - 1);
-  y = clamp (y, 0, PLANE_HEIGHT (in, plane) - 1);
 
-  float alpha = load_alpha (in, plane, x, y, INTERLACED);
-  return (float4) (texel.xyz * (alpha + LEAST_WEIGHT), alpha);
+  float weight = AT_LEAST (load_alpha (PASS (in), plane, x, y, INTERLACED), CLEAR_WEIGHT);
+  return (float4) (texel.xyz * weight, weight);
 }
 
 INLINE float4
@@ -66,10 +64,10 @@ gather (SOURCE_PARAMETERS, int plane, int x, int y)
   if (PATH (plane) == PATH_NEAREST)
     return load_texel (
         in, plane, left + (along > NEARLY_HALF), down > NEARLY_HALF ? rows.y : rows.x);
-  return mix (mix (load_weighted (PASS (in), plane, left, rows.x),
-                  load_weighted (PASS (in), plane, left + 1, rows.x), along),
-      mix (load_weighted (PASS (in), plane, left, rows.y),
-          load_weighted (PASS (in), plane, left + 1, rows.y), along),
+  return mix (mix (load_weighted_texel (PASS (in), plane, left, rows.x),
+                  load_weighted_texel (PASS (in), plane, left + 1, rows.x), along),
+      mix (load_weighted_texel (PASS (in), plane, left, rows.y),
+          load_weighted_texel (PASS (in), plane, left + 1, rows.y), along),
       down);
 }
 
@@ -128,7 +126,7 @@ fetch (SOURCE_PARAMETERS, int plane, int x, int y)
 
   Run run = run_of (gather (SOURCE, plane, x, y), gather (SOURCE, plane, x + 1, y),
       gather (SOURCE, plane, x + 2, y), gather (SOURCE, plane, x + 3, y));
-  return WEIGHS && PATH (plane) == PATH_BILINEAR ? unweigh_run (run) : run;
+  return WEIGHTED && PATH (plane) == PATH_BILINEAR ? unweigh_run (run) : run;
 }
 
 /* Fills in the components that are, or that are not, on the chroma grid. */
@@ -167,7 +165,7 @@ fetch_pixels (SOURCE_PARAMETERS, Run grid, int column, int x, int y)
 }
 
 /* Chroma that is not on the grid is made of the pixels', and weighted by their alpha. */
-#define WEIGHS_HALVES (WEIGHS && SUB_X (out, 1) && !SUB_X (in, 1))
+#define WEIGHS_HALVES (WEIGHTED && SUB_X (out, 1) && !SUB_X (in, 1))
 #define FOR_EACH_HALVED(c) \
   UNROLL \
   for (int c = 1; c <= 2 * SUB_X (out, 1) + WEIGHS_HALVES; c++)
@@ -203,8 +201,8 @@ convert_block (SOURCE_PARAMETERS, int x, int y, COLOUR_PARAMETERS)
           COLOUR);
     if (WEIGHS_HALVES) {
       FOR_EACH (column, 2)
-        runs[column] = weigh_run (runs[column], SATURATE (runs[column].c[ALPHA]));
-      before = weigh_run (before, SATURATE (before.c[ALPHA]));
+        runs[column] = weigh_run_by (runs[column], SATURATE (runs[column].c[ALPHA]));
+      before = weigh_run_by (before, SATURATE (before.c[ALPHA]));
     }
     FOR_EACH_HALVED (c)
     halved[row + 1].c[c] =

@@ -25,9 +25,9 @@
 
 /* Alpha is estimated beside the colour of every plane, on the same scale, to weight it by. */
 #define ALPHA_SCALE ((float) MAX_CODE (out, 0))
-#if HAS_ALPHA(out)
+#if WEIGHTED
 #define load_row(f, plane, x, y, beside) \
-  scale_alpha (weigh_run (load_plain_row (f, plane, x, y, beside), \
+  scale_alpha (weigh_run_by (load_plain_row (f, plane, x, y, beside), \
       load_alpha_run (f, plane, (x) + 4 * (beside), INPUT_ROW (plane, y), !ALTERNATE)))
 #else
 #define load_row load_plain_row
@@ -144,7 +144,7 @@ deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
     FOR_EACH (row, MISSING) {
       Run result = BLANK_RUN, kept = missing_parity ? own[row + 1] : own[row + 2];
 
-      if (HAS_ALPHA (out))
+      if (WEIGHTED)
         kept = load_plain_row (now, plane, x, (y + 2 * row) ^ 1, 0);
       FOR_EACH (c, N_COMPONENTS (out)) {
         if (PLANE_OF (out, c) != plane && c != ALPHA)
@@ -182,7 +182,7 @@ deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
         result.c[c] = estimate * (1.0f / MAX_CODE (out, c == ALPHA ? 0 : c));
         kept.c[c] *= 1.0f / MAX_CODE (out, c);
       }
-      store_run (out, plane, x, y + 2 * row, HAS_ALPHA (out) ? unweigh_run (result) : result);
+      store_run (out, plane, x, y + 2 * row, WEIGHTED ? unweigh_run (result) : result);
       store_run (out, plane, x, (y + 2 * row) ^ 1, kept);
     }
   }

@@ -4,7 +4,7 @@ kernel_files = [
   'motion.cl', 'narrow.cl', 'neighbourhood.cl', 'nlmeans.cl', 'pixel.clh', 'private.clh',
   'quick.clh', 'reduce.cl', 'remap.cl', 'scale.clh', 'separable.cl', 'transition.cl',
   'transpose.cl', 'warp.cl', 'widergb.clh',
-  'blocks.clh', 'coverage.clh', 'taps.clh',
+  'blocks.clh', 'taps.clh',
   'alpha.clh', 'mask.cl', 'sample.clh',
 ]
 

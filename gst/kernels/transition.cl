@@ -7,8 +7,6 @@
 #define KIND_WIPE 1
 #define KIND_SLIDE 2
 
-#define WEIGHS (KIND == KIND_FADE && HAS_ALPHA (out))
-
 /* The edge between the frames moves towards the start of an axis (left or up) or towards its end.
  */
 kernel void
@@ -30,12 +28,12 @@ transition (
     Run a = load_run (first, plane, from_first.x, from_first.y),
         b = load_run (second, plane, from_second.x, from_second.y);
 
-    if (WEIGHS) {
-      a = weigh_run (a, load_alpha_run (first, plane, x, y, INTERLACED));
-      b = weigh_run (b, load_alpha_run (second, plane, x, y, INTERLACED));
+    if (WEIGHTED) {
+      a = weigh_run_by (a, load_alpha_run (first, plane, x, y, INTERLACED));
+      b = weigh_run_by (b, load_alpha_run (second, plane, x, y, INTERLACED));
     }
     FOR_EACH (c, 4)
       a.c[c] = KIND == KIND_FADE ? mix (b.c[c], a.c[c], progress) : is_first ? a.c[c] : b.c[c];
-    store_run (out, plane, x, y, WEIGHS ? unweigh_run (a) : a);
+    store_run (out, plane, x, y, WEIGHTED ? unweigh_run (a) : a);
   }
 }

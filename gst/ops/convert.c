@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "alpha.h"
 #include "gst/cl/copy.h"
 #include "turn.h"
 
@@ -117,7 +118,7 @@ make_plan (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *c
         : gst_cl_mapping_swaps_fields (&conversion->mapping, &in->info);
   plan.has_chroma_grid = in->layout.sub_x[1] && out->layout.sub_x[1];
   /* Without alpha in the output, the colour under clear pixels is the picture. */
-  plan.weighs = GST_VIDEO_INFO_HAS_ALPHA (&in->info) && GST_VIDEO_INFO_HAS_ALPHA (&out->info) &&
+  plan.weighs = gst_cl_needs_weighting (&in->info) && GST_VIDEO_INFO_HAS_ALPHA (&out->info) &&
       !conversion->premultiplied;
   for (guint kind = LUMA; kind <= in->layout.sub_x[1]; kind++) {
     for (guint axis = 0; axis < 2; axis++)
@@ -250,7 +251,7 @@ add_arguments (
   gst_cl_launch_define (launch, "CHROMA_PATH", plan->paths[CHROMA]);
   gst_cl_launch_define (launch, "SWAP", plan->turn.swap);
   gst_cl_launch_define (launch, "INTERLACED", plan->field_shift >= 0);
-  gst_cl_launch_define (launch, "WEIGHS", plan->weighs);
+  gst_cl_launch_define (launch, "WEIGHTED", plan->weighs);
   gst_cl_launch_define (launch, "COSITED_X", cosited_x);
   gst_cl_launch_define (launch, "COSITED_Y", cosited_y);
   gst_cl_launch_define (launch, "BORDERS", has_borders (plan));
@@ -281,7 +282,7 @@ run_by_tiles (GstCLLaunch *launch, const Plan *plan, GError **error)
       launch, group * ((out->width - 1) / tile.s[0] + 1), (out->height - 1) / tile.s[1] + 1, error);
 }
 
-#define HEADERS "cl/colour.clh cl/blocks.clh cl/coverage.clh cl/scale.clh "
+#define HEADERS "cl/colour.clh cl/blocks.clh cl/alpha.clh cl/scale.clh "
 
 gboolean
 gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *conversion,

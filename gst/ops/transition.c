@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#include "alpha.h"
+
 /* As in transition.cl. */
 #define KIND_SLIDE 2
 
@@ -14,11 +16,13 @@ gst_cl_draw_transition (const GstCLFrame *out, const GstCLFrame *first, const Gs
     gint transition, gfloat progress, GError **error)
 {
   GstCLLaunch *launch =
-      gst_cl_launch_new (out->context, "cl/coverage.clh cl/transition.cl", "transition");
+      gst_cl_launch_new (out->context, "cl/alpha.clh cl/transition.cl", "transition");
   gint way = (transition + 3) % 4;
 
   gst_cl_launch_define (launch, "KIND", (transition + 3) / 4);
   gst_cl_launch_define (launch, "INTERLACED", GST_VIDEO_INFO_IS_INTERLACED (&out->info));
+  gst_cl_launch_define (launch, "WEIGHTED",
+      transition == GST_CL_TRANSITION_FADE && gst_cl_needs_weighting (&out->info));
   gst_cl_launch_output (launch, "out", out);
   gst_cl_launch_input (launch, "first", first);
   gst_cl_launch_input (launch, "second", second);

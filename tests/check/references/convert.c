@@ -10,7 +10,7 @@ typedef struct {
 } Job;
 
 /* What keeps the colour of an area that is all clear. */
-#define CLEAR_COVERAGE 0x1p-18
+#define CLEAR_COVERAGE 0x1p-60
 
 static gboolean
 has_alpha_throughout (const Job *job)

@@ -31,7 +31,7 @@ static const char *const settings[][2] = {
   { "cltonemap", "video-direction=180" },
   { "clxfade",
       "offset=40000000 duration=1000000000000 videotestsrc num-buffers=1 ! "
-      "video/x-raw,format=NV12,width=8,height=8 ! e.sink_1 e." },
+      "video/x-raw,format=NV12,width=8,height=8,framerate=25/1 ! e.sink_1 e." },
 };
 
 static gint
