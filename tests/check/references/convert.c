@@ -21,7 +21,8 @@ has_alpha_throughout (const Job *job)
 static double
 weight_of (Method method, double x)
 {
-  x = fabs (x);
+  /* Beside a clear sample, even a weight that comes from rounding would count. */
+  x = fabs (x - round (x)) < 1e-9 ? fabs (round (x)) : fabs (x);
   if (method == METHOD_LANCZOS)
     return x < 1e-9 ? 1 : x < 3 ? 3 * sin (G_PI * x) * sin (G_PI * x / 3) / pow (G_PI * x, 2) : 0;
   if (method == METHOD_CATROM)
