@@ -3,7 +3,7 @@ gstcl_sources = files(
   'device.c', 'error.c', 'filter.c', 'fixate.c', 'frame.c', 'kernelcache.c', 'launch.c', 'layout.c',
   'mapping.c', 'memory.c', 'mixer.c', 'mixerpad.c', 'placement.c', 'pool.c', 'port-frames.c',
   'port.c', 'program.c', 'queue.c', 'render.c', 'storage.c', 'table.c', 'timeline.c', 'window.c',
-  'metas.c', 'scene.c', 'subtitles.c',
+  'buildlog.c', 'metas.c', 'scene.c', 'subtitles.c',
   'interop/dmabuf.c', 'interop/dmaheap.c', 'interop/drmcaps.c', 'interop/host.c',
   'interop/import.c', 'interop/interop.c', '../geometry/orientation.c',
 )

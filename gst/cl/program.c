@@ -6,6 +6,8 @@
 
 #include <gio/gio.h>
 
+#include "buildlog.h"
+
 /* Bounded, since a user may edit a kernel all day. */
 #define N_RECENT 32
 
@@ -50,40 +52,6 @@ gst_cl_programs_free (GstCLPrograms *self)
   g_free (self);
 }
 
-/* Replaces a line of the whole source by the file and the line that its #line directives give. */
-static gboolean
-name_line (const GMatchInfo *match, GString *log, gpointer source_lines)
-{
-  g_autofree gchar *number = g_match_info_fetch (match, 1);
-  GStrv lines = source_lines;
-  gint wanted = MIN (g_ascii_strtoll (number, NULL, 10), g_strv_length (lines)), at = wanted - 1;
-  gchar *rest = NULL;
-
-  while (--at >= 0 && !(g_str_has_prefix (lines[at], "#line ") && strchr (lines[at], '"')))
-    continue;
-
-  gint first = at < 0 ? 1 : g_ascii_strtoll (lines[at] + strlen ("#line "), &rest, 10);
-  g_autofree gchar *name = g_strdup (rest);
-  g_autofree gchar *file = g_strcompress (name ? g_strdelimit (name, "\"", ' ') : "<kernel>");
-  g_string_append_printf (log, "%s:%d:", g_strstrip (file), first + wanted - at - 2);
-  return FALSE;
-}
-
-static gchar *
-get_log (GstCLContext *context, cl_program program, const gchar *source)
-{
-  /* NVIDIA's compiler ignores #line. */
-  g_autoptr (GRegex) unnamed = g_regex_new ("^<kernel>:([0-9]+):", G_REGEX_MULTILINE, 0, NULL);
-  size_t size = 0;
-
-  clGetProgramBuildInfo (program, context->device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-  g_autofree gchar *log = g_malloc0 (size + 1);
-  clGetProgramBuildInfo (program, context->device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  g_autofree gchar *text = g_utf8_make_valid (g_strstrip (log), -1);
-  g_auto (GStrv) lines = g_strsplit (source, "\n", -1);
-  return g_regex_replace_eval (unnamed, text, -1, 0, 0, name_line, lines, NULL);
-}
-
 cl_program
 gst_cl_program_build (
     GstCLContext *context, const gchar *source, const gchar *options, GError **error)
@@ -97,7 +65,7 @@ gst_cl_program_build (
   if (GST_CL_CALL (&failure, clBuildProgram, program, 1, &context->device->id, options, NULL, NULL))
     return program;
 
-  g_autofree gchar *log = get_log (context, program, source);
+  g_autofree gchar *log = gst_cl_build_log_get (context, program, source);
   g_set_error (
       error, GST_CL_ERROR, failure->code, "%s%s%s", failure->message, *log ? ":\n" : "", log);
   clReleaseProgram (program);

@@ -87,6 +87,10 @@ append_bytes (Loader *loader, const gchar *name, const gchar *bytes, gsize lengt
   if (loader->n_bytes > MAX_BYTES + 1 || loader->depth == MAX_DEPTH)
     return gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
         "A source may have at most 4 MiB, with includes at most %d deep", MAX_DEPTH);
+  if (memchr (bytes, 0, length))
+    return gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
+        "%s:%u: this line has a NUL byte, so the file is UTF-16 or is not text. Save it as UTF-8",
+        name, 1 + count_lines (bytes, strlen (bytes)));
 
   g_autofree gchar *valid = g_utf8_make_valid (bytes, length);
   const gchar *text =

@@ -258,6 +258,36 @@ GST_START_TEST (test_build_error_names_file_and_line)
 }
 GST_END_TEST
 
+GST_START_TEST (test_file_that_is_not_utf8)
+{
+  gsize length;
+  g_autofree char *wide = g_convert (COPY_KERNEL, -1, "UTF-16", "UTF-8", NULL, &length, NULL);
+
+  expect_refusal (
+      program_new_from_file (scratch_file ("wide.cl", wide, length)), "wide.cl:1", "UTF-16");
+  scratch_file ("padded.h", "\n\n\0\0", 4);
+  expect_refusal (
+      program_new_from_file (scratch_file ("k.cl", "#include \"padded.h\"\n" COPY_KERNEL, -1)),
+      "padded.h:3", "NUL");
+}
+GST_END_TEST
+
+/* The first is no mistake to some compilers, so its line has one more. */
+static const char *const pasted[][2] = { { "int\u00a0i = j;", "a no-break space (U+00A0)" },
+  { "char c = ‘c’;", "the curly quote ‘ (U+2018)" }, { "int i = −1;", "the character − (U+2212)" },
+  { "int i = 2 \xd7 2;", "a byte that is not UTF-8" } };
+
+GST_START_TEST (test_pasted_character_is_named)
+{
+  g_autofree char *code = g_strdup_printf ("/* Größe\n */ constant char s[] = \"\\\"é\"; // ½\n"
+                                           "kernel void k (write_only image2d_t dst) { %s }\n",
+      pasted[__i__][0]);
+  g_autofree char *message = g_strconcat ("pasted.cl:3: this line has ", pasted[__i__][1], NULL);
+
+  expect_refusal (program_new_from_file (scratch_file ("pasted.cl", code, -1)), message, NULL);
+}
+GST_END_TEST
+
 static const char unusable_kernels[] =
     PRELUDE "kernel void scalar (DST, SRC, float strength) {}\n"
             "kernel void pointer (DST, SRC, global float *table) {}\n"
@@ -382,6 +412,8 @@ clprogram_suite (void)
   tcase_add_test (tcase, test_edited_file_is_read_at_the_next_start);
   tcase_add_test (tcase, test_unreadable_source);
   tcase_add_test (tcase, test_build_error_names_file_and_line);
+  tcase_add_test (tcase, test_file_that_is_not_utf8);
+  tcase_add_loop_test (tcase, test_pasted_character_is_named, 0, G_N_ELEMENTS (pasted));
   tcase_add_loop_test (tcase, test_kernel_that_cannot_run, 0, G_N_ELEMENTS (refusals));
   tcase_add_loop_test (tcase, test_agrees_with_ffmpeg, 0, 2);
   return suite;
