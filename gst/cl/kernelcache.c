@@ -37,11 +37,19 @@ equal_recipes (gconstpointer first, gconstpointer second)
       memcmp (a->defines, b->defines, a->n_defines * sizeof *a->defines) == 0;
 }
 
-static void
-free_kernel (gpointer data)
+static GstCLKernel *
+allocate_kernel (const GstCLRecipe *recipe)
 {
-  GstCLKernel *kernel = data;
+  GstCLKernel *kernel = g_new0 (GstCLKernel, 1);
 
+  kernel->recipe = *recipe;
+  g_mutex_init (&kernel->lock);
+  return kernel;
+}
+
+void
+gst_cl_kernel_free (GstCLKernel *kernel)
+{
   g_clear_pointer (&kernel->handle, clReleaseKernel);
   g_mutex_clear (&kernel->lock);
   g_free (kernel);
@@ -53,7 +61,8 @@ gst_cl_kernel_cache_new (void)
   GstCLKernelCache *cache = g_new0 (GstCLKernelCache, 1);
 
   g_mutex_init (&cache->lock);
-  cache->kernels = g_hash_table_new_full (hash_recipe, equal_recipes, NULL, free_kernel);
+  cache->kernels =
+      g_hash_table_new_full (hash_recipe, equal_recipes, NULL, (GDestroyNotify) gst_cl_kernel_free);
   return cache;
 }
 
@@ -158,15 +167,26 @@ write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe,
 static gboolean
 find_max_group_size (GstCLContext *context, GstCLKernel *kernel, GError **error)
 {
-  size_t reported, required[3];
+  size_t reported, *required = kernel->required_group;
 
   if (!GST_CL_CALL (error, clGetKernelWorkGroupInfo, kernel->handle, context->device->id,
           CL_KERNEL_WORK_GROUP_SIZE, sizeof reported, &reported, NULL) ||
       !GST_CL_CALL (error, clGetKernelWorkGroupInfo, kernel->handle, context->device->id,
-          CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL))
+          CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof kernel->required_group, required, NULL))
     return FALSE;
   kernel->max_group_size = MAX (reported, required[0] * required[1]);
   return TRUE;
+}
+
+GstCLKernel *
+gst_cl_kernel_new (GstCLContext *context, cl_kernel handle, const gchar *entry, GError **error)
+{
+  GstCLKernel *kernel = allocate_kernel (&(GstCLRecipe){ .entry = g_intern_string (entry) });
+
+  kernel->handle = handle;
+  if (!find_max_group_size (context, kernel, error))
+    g_clear_pointer (&kernel, gst_cl_kernel_free);
+  return kernel;
 }
 
 static gboolean
@@ -203,10 +223,8 @@ gst_cl_kernel_cache_get (GstCLContext *context, const GstCLRecipe *recipe, GErro
   g_mutex_lock (&cache->lock);
   GstCLKernel *kernel = g_hash_table_lookup (cache->kernels, recipe);
   if (!kernel) {
-    kernel = g_new0 (GstCLKernel, 1);
-    kernel->recipe = *recipe;
+    kernel = allocate_kernel (recipe);
     kernel->is_built_in = is_built_in (recipe);
-    g_mutex_init (&kernel->lock);
     g_hash_table_insert (cache->kernels, &kernel->recipe, kernel);
   }
   g_mutex_unlock (&cache->lock);

@@ -36,10 +36,15 @@ typedef struct {
   GstCLRecipe recipe;
   GMutex lock; /* for building and for enqueuing, since arguments are state of a cl_kernel */
   cl_kernel handle;
-  size_t max_group_size;
+  size_t max_group_size, required_group[3];
   gboolean is_built_in;
   gint has_run; /* atomic */
 } GstCLKernel;
+
+/* A kernel that no cache holds. Takes @handle. */
+GstCLKernel *gst_cl_kernel_new (
+    GstCLContext *context, cl_kernel handle, const gchar *entry, GError **error);
+void gst_cl_kernel_free (GstCLKernel *kernel);
 
 GstCLKernelCache *gst_cl_kernel_cache_new (void);
 void gst_cl_kernel_cache_free (GstCLKernelCache *cache);

@@ -4,9 +4,6 @@
  */
 #include "launch.h"
 
-#include "kernelcache.h"
-
-#define MAX_ARGUMENTS 128
 #define MAX_ARGUMENT_BYTES 4096
 
 /* What GST_CL_WHOLE_BITS in pixel.clh reads. */
@@ -21,14 +18,16 @@ typedef struct {
 typedef struct {
   GstCLQueue *queue;
   GstCLKernel *kernel;
-  size_t size[2], group[2];
-  gsize n_arguments;
+  size_t size[3], group[3]; /* a group of 0 is the driver's to choose */
+  guint n_dimensions, n_arguments;
   Argument arguments[];
 } Job;
 
 struct _GstCLLaunch {
   GstCLContext *context;
+  GstCLKernel *kernel; /* unless the recipe makes it */
   size_t group[2];
+  guint n_dimensions;
   gboolean overflowed;
   /* It must not wait in the backlog. It may fail alone, as the first use of memory can, which is
    * when drivers allocate it; or a transfer waits for it; or it has a cl_mem that can be released
@@ -38,7 +37,7 @@ struct _GstCLLaunch {
   gsize n_bytes;
 
   GstCLRecipe recipe;
-  Argument arguments[MAX_ARGUMENTS + MAX_ARGUMENT_BYTES / sizeof (Argument)];
+  Argument arguments[GST_CL_MAX_ARGUMENTS + MAX_ARGUMENT_BYTES / sizeof (Argument)];
 };
 
 GstCLLaunch *
@@ -50,7 +49,19 @@ gst_cl_launch_new (GstCLContext *context, const gchar *files, const gchar *entry
   self->context = context;
   self->recipe.files = g_intern_string (files);
   self->recipe.entry = g_intern_string (entry);
+  self->n_dimensions = 2;
   gst_cl_launch_set_group (self, 32, 4);
+  return self;
+}
+
+GstCLLaunch *
+gst_cl_launch_new_for_kernel (GstCLContext *context, GstCLKernel *kernel, guint n_dimensions)
+{
+  GstCLLaunch *self = gst_cl_launch_new (context, NULL, kernel->recipe.entry);
+
+  self->kernel = kernel;
+  self->n_dimensions = n_dimensions;
+  self->group[0] = self->group[1] = 0;
   return self;
 }
 
@@ -70,7 +81,7 @@ gst_cl_launch_define (GstCLLaunch *self, const gchar *name, gint value)
 static void
 add_argument (GstCLLaunch *self, gsize size, gconstpointer value)
 {
-  if (self->n_arguments == MAX_ARGUMENTS ||
+  if (self->n_arguments == GST_CL_MAX_ARGUMENTS ||
       size > (value ? MAX_ARGUMENT_BYTES - self->n_bytes : G_MAXUINT32)) {
     self->overflowed = TRUE;
     return;
@@ -165,14 +176,14 @@ job_new (const GstCLLaunch *launch, GstCLKernel *kernel, guint width, guint heig
   Job *job = g_malloc (sizeof *job + n_bytes);
   size_t *size = job->size, *group = job->group;
 
-  *job = (Job){ &launch->context->queue, kernel, { width, height },
-    { launch->group[0], launch->group[1] }, launch->n_arguments };
+  *job = (Job){ &launch->context->queue, kernel, { width, height, 1 },
+    { launch->group[0], launch->group[1], 1 }, launch->n_dimensions, launch->n_arguments };
   memcpy (job->arguments, launch->arguments, n_bytes);
 
   group[0] = MIN (group[0], kernel->max_group_size);
   while (group[0] * group[1] > kernel->max_group_size)
     group[1] /= 2;
-  for (guint i = 0; i < 2; i++)
+  for (guint i = 0; group[0] && i < 2; i++)
     size[i] = (size[i] + group[i] - 1) / group[i] * group[i];
   return job;
 }
@@ -198,8 +209,8 @@ enqueue (const Job *job, GError **error)
 
   if (job->size[0] == 0 || job->size[1] == 0)
     return TRUE;
-  if (!GST_CL_ENQUEUE (error, clEnqueueNDRangeKernel, job->queue, kernel->handle, 2, NULL,
-          job->size, job->group, 0, NULL, NULL))
+  if (!GST_CL_ENQUEUE (error, clEnqueueNDRangeKernel, job->queue, kernel->handle, job->n_dimensions,
+          NULL, job->size, job->group[0] ? job->group : NULL, 0, NULL, NULL))
     return FALSE;
   g_atomic_int_set (&kernel->has_run, TRUE);
   return TRUE;
@@ -229,7 +240,8 @@ gst_cl_launch_run (GstCLLaunch *launch, guint width, guint height, GError **erro
   if (self->overflowed)
     g_set_error (error, GST_CL_ERROR, CL_INVALID_KERNEL_ARGS, "too many arguments or defines");
   else
-    kernel = gst_cl_kernel_cache_get (self->context, &self->recipe, error);
+    kernel =
+        self->kernel ? self->kernel : gst_cl_kernel_cache_get (self->context, &self->recipe, error);
   if (!kernel)
     return name_kernel (&self->recipe, error);
 

@@ -5,12 +5,20 @@
 #pragma once
 
 #include "frame.h"
+#include "kernelcache.h"
 
 G_BEGIN_DECLS
 
 /* cl.h has the rest. The files of gst/kernels are sources named "cl/FILE". */
 
+#define GST_CL_MAX_ARGUMENTS 128
+
 #define gst_cl_launch_value(launch, value) gst_cl_launch_argument (launch, sizeof (value), &(value))
+
+/* For a kernel that is built already, and has no FRAME () parameter. Unless a group is set, the
+ * driver chooses one, and the size is not rounded. A third dimension has the size 1. */
+GstCLLaunch *gst_cl_launch_new_for_kernel (
+    GstCLContext *context, GstCLKernel *kernel, guint n_dimensions);
 
 /* Runs a work item for each tile of each plane of @frame, as FOR_THIS_TILE expects. */
 gboolean gst_cl_launch_run_tiles (

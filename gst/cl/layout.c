@@ -117,8 +117,10 @@ gst_cl_layout_create_image (const GstCLLayout *layout, guint plane, GstCLContext
     gint frame_width, gint frame_height, GError **error)
 {
   static const cl_channel_order orders[] = { [1] = CL_R, [2] = CL_RG, [4] = CL_RGBA };
-  cl_image_format format = { orders[layout->channels[plane]],
-    layout->word_size == 1 ? CL_UNORM_INT8 : CL_UNORM_INT16 };
+  static const cl_channel_type types[] = {
+    [1] = CL_UNORM_INT8, [2] = CL_UNORM_INT16, [4] = CL_FLOAT
+  };
+  cl_image_format format = { orders[layout->channels[plane]], types[layout->word_size] };
   cl_image_desc shape = { .image_type = CL_MEM_OBJECT_IMAGE2D,
     .image_width = gst_cl_layout_width (layout, plane, frame_width),
     .image_height = gst_cl_layout_height (layout, plane, frame_height) };

@@ -55,6 +55,7 @@ gint gst_cl_layout_height (const GstCLLayout *layout, guint plane, gint frame_he
 gint gst_cl_layout_block_width (const GstCLLayout *layout);
 gint gst_cl_layout_block_height (const GstCLLayout *layout);
 
+/* Words of four bytes are floats. */
 cl_mem gst_cl_layout_create_image (const GstCLLayout *layout, guint plane, GstCLContext *context,
     gint frame_width, gint frame_height, GError **error);
 

@@ -114,6 +114,12 @@ list_kernels (cl_program program, GError **error)
   return g_strsplit (names, ";", -1);
 }
 
+const gchar *
+gst_cl_name_in_source (const gchar *name)
+{
+  return g_str_has_prefix (name, "_cl_") ? name + strlen ("_cl_") : name;
+}
+
 static gboolean
 choose_entry (GStrv names, const gchar **entry, GError **error)
 {
@@ -126,9 +132,13 @@ choose_entry (GStrv names, const gchar **entry, GError **error)
         "Set the property \"kernel\" to one of: %s", list);
   if (!*entry)
     *entry = names[0];
+  for (GStrv name = names; *name; name++) {
+    if (g_str_equal (gst_cl_name_in_source (*name), *entry))
+      *entry = *name;
+  }
   return g_strv_contains ((const gchar *const *) names, *entry) ||
       gst_cl_fail (error, GST_CL_ERROR, CL_INVALID_KERNEL_NAME,
-          "There is no kernel named \"%s\". The source has: %s", *entry, list);
+          "There is no kernel named \"%.80s\". The source has: %.400s", *entry, list);
 }
 
 cl_kernel

@@ -21,6 +21,10 @@ cl_program gst_cl_program_build (
 cl_kernel gst_cl_program_get_kernel (GstCLContext *context, const gchar *source,
     const gchar *options, const gchar *entry, GError **error);
 
+/* What the source calls a kernel or an argument that the driver calls @name. PoCL renames those
+ * that have the name of a built-in function, such as `mix` or `step`. */
+const gchar *gst_cl_name_in_source (const gchar *name);
+
 /* Appends @text so that the compiler's log calls it @name. */
 void gst_cl_program_append_text (GString *source, const gchar *name, guint line, const gchar *text);
 

@@ -124,3 +124,24 @@ gst_cl_render_kept (GstCLBridge *bridge, const GstCLFrame *in, GstCLWork work, G
     *output = NULL;
   return conclude (bridge, output, &error);
 }
+
+GstFlowReturn
+gst_cl_render_unchanged (
+    GstCLBridge *bridge, GstBuffer *input, GstCLRenderFunc func, gpointer data, GstBuffer **output)
+{
+  g_autoptr (GError) error = NULL;
+  GstCLFrame *in = gst_cl_port_read (bridge->sink, input, &error);
+  const gchar *path = bridge->input_path;
+  gboolean ok = in && func (data, in, NULL, &error);
+  /* A copy that was uploaded for the kernels serves the consumer too. */
+  g_autoptr (GstBuffer) passing =
+      gst_buffer_ref (in && bridge->src->consumer.takes_cl_memory ? in->buffer : input);
+
+  gst_buffer_unref (input);
+  ok &= in && gst_cl_port_close (bridge->sink, in, ok ? &error : NULL);
+  *output = ok ? pass (bridge, passing, &error) : NULL;
+  g_mutex_lock (&bridge->lock);
+  bridge->input_path = path;
+  g_mutex_unlock (&bridge->lock);
+  return conclude (bridge, output, &error);
+}

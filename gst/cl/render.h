@@ -22,4 +22,8 @@ GstFlowReturn gst_cl_render (GstCLBridge *bridge, GstBuffer *input, GstCLWork wo
 GstFlowReturn gst_cl_render_kept (GstCLBridge *bridge, const GstCLFrame *in, GstCLWork work,
     GstCLRenderFunc func, gpointer data, GstBuffer **output);
 
+/* As gst_cl_render () with GST_CL_WORK_NONE, once @func has read the frame. Its `out` is NULL. */
+GstFlowReturn gst_cl_render_unchanged (
+    GstCLBridge *bridge, GstBuffer *input, GstCLRenderFunc func, gpointer data, GstBuffer **output);
+
 G_END_DECLS

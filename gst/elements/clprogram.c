@@ -8,7 +8,7 @@ typedef GstCLProgramFilter GstCLProgram;
 typedef GstCLFilterClass GstCLProgramClass;
 GType gst_cl_program_get_type (void);
 
-DEFINE_ELEMENT (clprogram, GstCLProgram, gst_cl_program, GST_TYPE_CL_FILTER)
+DEFINE_PROGRAM_ELEMENT (clprogram, GstCLProgram, gst_cl_program, GST_TYPE_CL_FILTER)
 
 static void
 gst_cl_program_class_init (GstCLProgramClass *klass)

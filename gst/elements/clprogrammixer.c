@@ -3,12 +3,13 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "programfilter.h"
+#include "programpad.h"
 
 typedef GstCLProgramFilter GstCLProgramMixer;
 typedef GstCLMixerClass GstCLProgramMixerClass;
 GType gst_cl_program_mixer_get_type (void);
 
-DEFINE_ELEMENT (clprogrammixer, GstCLProgramMixer, gst_cl_program_mixer, GST_TYPE_CL_MIXER)
+DEFINE_PROGRAM_ELEMENT (clprogrammixer, GstCLProgramMixer, gst_cl_program_mixer, GST_TYPE_CL_MIXER)
 
 static void
 gst_cl_program_mixer_class_init (GstCLProgramMixerClass *klass)
@@ -16,7 +17,7 @@ gst_cl_program_mixer_class_init (GstCLProgramMixerClass *klass)
   DESCRIBE (klass, "program mixer", "Filter/Editor", "Runs your OpenCL kernel on several streams");
   gst_cl_program_filter_class_init (GST_CL_FILTER_CLASS (klass));
   gst_cl_element_class_add_pad (GST_ELEMENT_CLASS (klass), "input_%u", GST_PAD_SINK,
-      GST_PAD_REQUEST, GST_CL_FORMATS_ALL, GST_TYPE_CL_MIXER_PAD);
+      GST_PAD_REQUEST, GST_CL_FORMATS_ALL, gst_cl_program_pad_get_type ());
 }
 
 static void

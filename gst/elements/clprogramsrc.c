@@ -15,10 +15,10 @@ struct _GstCLProgramSrc {
   GstCLBridge *bridge;
   GstCLUserProgram program;
   gboolean is_live;
-  GstClockTime position, timestamp; /* of the next frame, and of the one in hand */
+  GstClockTime position; /* of the next frame */
 };
 
-DEFINE_ELEMENT (clprogramsrc, GstCLProgramSrc, gst_cl_program_src, GST_TYPE_PUSH_SRC)
+DEFINE_PROGRAM_ELEMENT (clprogramsrc, GstCLProgramSrc, gst_cl_program_src, GST_TYPE_PUSH_SRC)
 #define SELF GstCLProgramSrc
 #define PARENT_CLASS GST_BASE_SRC_CLASS (gst_cl_program_src_parent_class)
 #define BRIDGE(object) (GST_CL_PROGRAM_SRC (object)->bridge)
@@ -91,6 +91,7 @@ do_seek (GstBaseSrc *source, GstSegment *segment)
     return FALSE;
   segment->time = segment->start;
   GST_CL_PROGRAM_SRC (source)->position = segment->position;
+  gst_cl_user_program_forget_previous (&GST_CL_PROGRAM_SRC (source)->program);
   return TRUE;
 }
 
@@ -106,8 +107,7 @@ draw (gpointer data, const GstCLFrame *unused, const GstCLFrame *out, GError **e
 {
   GstCLProgramSrc *self = data;
 
-  return gst_cl_user_program_run (&self->program, self, (GstCLUserCall){ out },
-      &GST_BASE_SRC (self)->segment, self->timestamp, error);
+  return gst_cl_user_program_run (&self->program, (GstCLUserCall){ out }, error);
 }
 
 /* `index` is the frame's number, so that a seek gives the picture that playing would have. At the
@@ -117,25 +117,29 @@ create (GstPushSrc *source, GstBuffer **output)
 {
   GstCLProgramSrc *self = GST_CL_PROGRAM_SRC (source);
   const GstVideoInfo *info = &self->bridge->src->info;
+  const GstSegment *segment = &GST_BASE_SRC (self)->segment;
 
   if (!GST_CLOCK_TIME_IS_VALID (self->position))
     return GST_FLOW_EOS;
 
   guint64 number =
       gst_util_uint64_scale (self->position + 1, info->fps_n, info->fps_d * GST_SECOND);
-  self->timestamp = info->fps_n > 0 ? time_of_frame (info, number) : self->position;
+  GstClockTime timestamp = info->fps_n > 0 ? time_of_frame (info, number) : self->position;
   self->position = time_of_frame (info, number + 1);
   self->program.index = number;
-  gst_object_sync_values (GST_OBJECT (self), self->timestamp);
+  gst_object_sync_values (GST_OBJECT (self), timestamp);
+  if (!gst_cl_user_program_update (&self->program, 0, segment, timestamp))
+    return GST_FLOW_ERROR;
 
   GstFlowReturn flow =
       gst_cl_render (self->bridge, NULL, GST_CL_WORK_NEW_FRAME, draw, self, output);
   if (flow == GST_FLOW_OK) {
-    GST_BUFFER_PTS (*output) = self->timestamp;
+    GST_BUFFER_PTS (*output) = timestamp;
     GST_BUFFER_DURATION (*output) =
-        info->fps_n > 0 ? self->position - self->timestamp : GST_CLOCK_TIME_NONE;
+        info->fps_n > 0 ? self->position - timestamp : GST_CLOCK_TIME_NONE;
     GST_BUFFER_OFFSET (*output) = number;
     GST_BUFFER_OFFSET_END (*output) = number + 1;
+    *output = gst_cl_user_program_finish (&self->program, *output, segment);
   }
   return flow;
 }
@@ -158,8 +162,7 @@ stop (GstBaseSrc *source)
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  gst_cl_user_program_set_any (
-      &GST_CL_PROGRAM_SRC (object)->program, BRIDGE (object), id, value, spec);
+  gst_cl_user_program_set_property (&GST_CL_PROGRAM_SRC (object)->program, id, value, spec);
   if (id == FIELD_ID (is_live))
     gst_base_src_set_live (GST_BASE_SRC (object), g_value_get_boolean (value));
 }
@@ -167,8 +170,7 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 static void
 get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  gst_cl_user_program_get_any (
-      &GST_CL_PROGRAM_SRC (object)->program, BRIDGE (object), id, value, spec);
+  gst_cl_user_program_get_property (&GST_CL_PROGRAM_SRC (object)->program, id, value, spec);
 }
 
 static void
@@ -214,6 +216,7 @@ gst_cl_program_src_init (GstCLProgramSrc *self)
 {
   self->bridge = gst_cl_bridge_new (GST_ELEMENT (self), NULL, GST_BASE_SRC_PAD (self));
   self->bridge->uses_images = TRUE;
+  gst_cl_user_program_init (&self->program, self->bridge, FALSE);
   gst_cl_bridge_drain_before_eos (self->bridge);
   gst_base_src_set_format (GST_BASE_SRC (self), GST_FORMAT_TIME);
 }

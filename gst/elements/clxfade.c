@@ -41,7 +41,7 @@ struct _GstCLXfade {
   GstClockTime time; /* of the output in hand */
 };
 
-DEFINE_ELEMENT (clxfade, GstCLXfade, gst_cl_xfade, GST_TYPE_AGGREGATOR)
+DEFINE_PROGRAM_ELEMENT (clxfade, GstCLXfade, gst_cl_xfade, GST_TYPE_AGGREGATOR)
 #define SELF GstCLXfade
 #define PARENT_CLASS GST_AGGREGATOR_CLASS (gst_cl_xfade_parent_class)
 #define OUTPUT_SEGMENT(self) (&GST_AGGREGATOR_PAD (GST_AGGREGATOR_SRC_PAD (self))->segment)
@@ -151,7 +151,7 @@ static void
 describe_scene (GstCLXfade *self, const Input *leading)
 {
   const GstVideoInfo *out = &self->bridge->src->info;
-  gboolean slides = is_in_transition (self) && !gst_cl_user_program_is_set (&self->program, self);
+  gboolean slides = is_in_transition (self) && !gst_cl_user_program_is_set (&self->program);
 
   for (gint i = 0; i < 2; i++) {
     const Input *input = i ? &self->second : &self->first;
@@ -183,12 +183,11 @@ draw (gpointer data, const GstCLFrame *in, const GstCLFrame *out, GError **error
   inputs[1] = inputs[0] ? conform (self, &self->second, out, error) : NULL;
   if (!inputs[1])
     return FALSE;
-  if (!gst_cl_user_program_is_set (&self->program, self))
+  if (!gst_cl_user_program_is_set (&self->program))
     return gst_cl_draw_transition (
         out, inputs[0], inputs[1], self->current.transition, progress, error);
-  return gst_cl_user_program_run (&self->program, self,
-      (GstCLUserCall){ out, NULL, inputs, 2, .progress = progress }, OUTPUT_SEGMENT (self),
-      self->time, error);
+  return gst_cl_user_program_run (
+      &self->program, (GstCLUserCall){ out, inputs, .n_inputs = 2, .progress = progress }, error);
 }
 
 /* Takes the next frame of @input and gives the output for it. */
@@ -204,6 +203,8 @@ play (GstCLXfade *self, Input *input, GstClockTime time, GstClockTime duration)
   self->time = time;
   gst_object_sync_values (GST_OBJECT (self), time);
   describe_scene (self, input);
+  if (!gst_cl_user_program_update (&self->program, 2, OUTPUT_SEGMENT (self), time))
+    return GST_FLOW_ERROR;
 
   gboolean passes =
       !is_in_transition (self) && fits_as_it_is (input->frame, &self->bridge->src->info);
@@ -218,6 +219,7 @@ play (GstCLXfade *self, Input *input, GstClockTime time, GstClockTime duration)
   GST_OBJECT_LOCK (self);
   OUTPUT_SEGMENT (self)->position = time + duration;
   GST_OBJECT_UNLOCK (self);
+  output = gst_cl_user_program_finish (&self->program, output, OUTPUT_SEGMENT (self));
   return gst_aggregator_finish_buffer (GST_AGGREGATOR (self), output);
 }
 
@@ -440,15 +442,13 @@ stop (GstAggregator *aggregator)
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  gst_cl_user_program_set_any (
-      &GST_CL_XFADE (object)->program, GST_CL_XFADE (object)->bridge, id, value, spec);
+  gst_cl_user_program_set_property (&GST_CL_XFADE (object)->program, id, value, spec);
 }
 
 static void
 get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  gst_cl_user_program_get_any (
-      &GST_CL_XFADE (object)->program, GST_CL_XFADE (object)->bridge, id, value, spec);
+  gst_cl_user_program_get_property (&GST_CL_XFADE (object)->program, id, value, spec);
 }
 
 static void
@@ -523,7 +523,7 @@ gst_cl_xfade_init (GstCLXfade *self)
       GST_ELEMENT (self), add_input (self, &self->first, "sink_0"), GST_AGGREGATOR_SRC_PAD (self));
   self->first.port = self->bridge->sink;
   self->second.port = gst_cl_port_new (self->bridge, add_input (self, &self->second, "sink_1"));
-  self->program.has_progress = TRUE;
+  gst_cl_user_program_init (&self->program, self->bridge, TRUE);
   gst_cl_bridge_drain_before_eos (self->bridge);
   gst_cl_bridge_require_link (self->bridge, self->first.port->pad, self->second.port->pad);
   gst_cl_bridge_require_link (self->bridge, self->second.port->pad, self->first.port->pad);

@@ -7,6 +7,7 @@ elements = [
 ]
 element_sources = [
   'compositorpad.c', 'plugin.c', 'programfilter.c', 'properties.c', 'transfer.c', 'userprogram.c',
+  'programpad.c', 'resultposter.c', 'usereditor.c', 'uservalues.c',
   '../geometry/transposesettings.c',
 ]
 

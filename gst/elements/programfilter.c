@@ -4,41 +4,139 @@
  */
 #include "programfilter.h"
 
+#include "gst/cl/fixate.h"
+#include "gst/ops/convert.h"
+#include "programpad.h"
+
 #define PROGRAM(object) (&((GstCLProgramFilter *) (object))->program)
 #define PARENT_CLASS(object) \
   g_type_class_peek (GST_IS_CL_MIXER (object) ? GST_TYPE_CL_MIXER : GST_TYPE_CL_FILTER)
+#define BRIDGE(object) (PROGRAM (object)->bridge)
+
+/* Has the functions of gst_cl_filter_class_allow_resizing (). */
+static GstCLFilterClass resizing;
+
+static guint
+count_inputs (GstCLFilter *filter)
+{
+  return 1 + (GST_IS_CL_MIXER (filter) ? gst_cl_mixer_get_pads (GST_CL_MIXER (filter))->len : 0);
+}
+
+/* The pad of an @input other than the main one, which is 0. */
+static gpointer
+get_pad (GstCLFilter *filter, guint input)
+{
+  return gst_cl_mixer_get_pads (GST_CL_MIXER (filter))->pdata[input - 1];
+}
 
 static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
-  GPtrArray *pads = GST_IS_CL_MIXER (filter) ? gst_cl_mixer_get_pads (GST_CL_MIXER (filter)) : NULL;
-  guint count = 1 + (pads ? pads->len : 0);
+  guint count = count_inputs (filter);
   const GstCLFrame **inputs = g_newa (const GstCLFrame *, count);
+  gboolean *is_data = g_newa (gboolean, count);
 
   for (guint i = 0; i < count; i++) {
-    const GstCLFrame *other = i > 0 ? gst_cl_mixer_pad_get_frame (pads->pdata[i - 1]) : NULL;
+    const GstCLFrame *other = i > 0 ? gst_cl_mixer_pad_get_frame (get_pad (filter, i)) : NULL;
 
     inputs[i] = other ? other : in;
+    is_data[i] = other && gst_cl_program_pad_is_data (get_pad (filter, i));
   }
-  return gst_cl_user_program_run (PROGRAM (filter), filter,
-      (GstCLUserCall){ out, NULL, inputs, count }, &GST_BASE_TRANSFORM (filter)->segment,
-      GST_BUFFER_PTS (in->buffer), error);
+  return gst_cl_user_program_run (
+      PROGRAM (filter), (GstCLUserCall){ out, inputs, is_data, count }, error);
+}
+
+static gboolean
+lacks_input (GstCLFilter *filter)
+{
+  for (guint i = 1; i < count_inputs (filter); i++) {
+    if (!gst_cl_mixer_pad_get_frame (get_pad (filter, i)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+can_pass (GstCLFilter *filter)
+{
+  return gst_cl_is_like (&BRIDGE (filter)->sink->info, &BRIDGE (filter)->src->info);
+}
+
+static gboolean
+only_reads (GstCLFilter *filter)
+{
+  return !gst_cl_user_plan_has (PROGRAM (filter)->plan, GST_CL_GETS_OUTPUT) &&
+      !lacks_input (filter) && can_pass (filter);
 }
 
 /* A kernel cannot run without one of its inputs, so the frame passes if it can. */
 static GstCLWork
 prepare (GstCLFilter *filter, GstBuffer *input)
 {
-  GPtrArray *pads = GST_IS_CL_MIXER (filter) ? gst_cl_mixer_get_pads (GST_CL_MIXER (filter)) : NULL;
-  const GstCLBridge *bridge = gst_cl_filter_get_bridge (filter);
+  return lacks_input (filter) && can_pass (filter) ? GST_CL_WORK_NONE : GST_CL_WORK_NEW_FRAME;
+}
 
-  for (guint i = 0; pads && i < pads->len; i++) {
-    if (!gst_cl_mixer_pad_get_frame (pads->pdata[i]) &&
-        bridge->sink->info.width == bridge->src->info.width &&
-        bridge->sink->info.height == bridge->src->info.height)
-      return GST_CL_WORK_NONE;
+static GstFlowReturn
+generate_output (GstBaseTransform *trans, GstBuffer **output)
+{
+  GstCLFilter *filter = GST_CL_FILTER (trans);
+  GstFlowReturn flow = GST_FLOW_ERROR;
+
+  if (!trans->queued_buf)
+    return GST_FLOW_OK;
+  if (!gst_cl_user_program_update (PROGRAM (trans), count_inputs (filter), &trans->segment,
+          GST_BUFFER_PTS (trans->queued_buf)))
+    gst_clear_buffer (&trans->queued_buf);
+  else if (only_reads (filter))
+    flow = gst_cl_render_unchanged (BRIDGE (trans), g_steal_pointer (&trans->queued_buf),
+        (GstCLRenderFunc) process, filter, output);
+  else
+    flow = GST_BASE_TRANSFORM_CLASS (PARENT_CLASS (trans))->generate_output (trans, output);
+  *output = gst_cl_user_program_finish (PROGRAM (trans), *output, &trans->segment);
+  return flow;
+}
+
+/* Formats that were agreed for RGB sampling hold for the rest of the stream. */
+static gboolean
+may_convert (GstCLFilter *filter)
+{
+  GstCLBridge *bridge = BRIDGE (filter);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&bridge->lock);
+
+  return g_atomic_int_get (&PROGRAM (filter)->as_rgb) ||
+      (bridge->sink->info.width > 0 && bridge->src->info.width > 0 &&
+          bridge->sink->info.finfo != bridge->src->info.finfo);
+}
+
+/* What needs no conversion comes first. */
+static GstCaps *
+transform_caps (GstCLFilter *filter, GstPadDirection direction, GstCaps *caps)
+{
+  GstCaps *resized = resizing.transform_caps (filter, direction, caps);
+
+  if (!may_convert (filter))
+    return resized;
+  return gst_caps_merge (
+      resized, gst_cl_caps_without (resized, "format", "colorimetry", "chroma-site", NULL));
+}
+
+static void
+fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
+{
+  GstVideoInfo in;
+
+  if (!gst_cl_video_info_from_caps (&in, incaps))
+    return;
+
+  GstStructure *out = gst_cl_fixate_format (outcaps, &in);
+  const GstStructure *own = gst_caps_get_structure (incaps, 0);
+  resizing.fixate_caps (filter, incaps, outcaps);
+  if (g_strcmp0 (gst_structure_get_string (out, "format"), in.finfo->name) != 0) {
+    gst_cl_fixate_colour (out, &in);
+    return;
   }
-  return GST_CL_WORK_NEW_FRAME;
+  gst_cl_fixate_string (out, "colorimetry", gst_structure_get_string (own, "colorimetry"));
+  gst_cl_fixate_string (out, "chroma-site", gst_structure_get_string (own, "chroma-site"));
 }
 
 static gboolean
@@ -58,13 +156,13 @@ stop (GstCLFilter *filter)
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  gst_cl_user_program_set_property (PROGRAM (object), object, id, value);
+  gst_cl_user_program_set_property (PROGRAM (object), id, value, spec);
 }
 
 static void
 get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  gst_cl_user_program_get_property (PROGRAM (object), object, id, value);
+  gst_cl_user_program_get_property (PROGRAM (object), id, value, spec);
 }
 
 static void
@@ -84,7 +182,10 @@ gst_cl_program_filter_class_init (GstCLFilterClass *klass)
   object_class->finalize = finalize;
   gst_cl_user_program_install (object_class);
   GST_BASE_TRANSFORM_CLASS (klass)->sink_event = sink_event;
-  gst_cl_filter_class_allow_resizing (klass);
+  GST_BASE_TRANSFORM_CLASS (klass)->generate_output = generate_output;
+  gst_cl_filter_class_allow_resizing (&resizing);
+  klass->transform_caps = transform_caps;
+  klass->fixate_caps = fixate_caps;
   klass->prepare = prepare;
   klass->process = process;
   klass->stop = stop;
@@ -93,5 +194,8 @@ gst_cl_program_filter_class_init (GstCLFilterClass *klass)
 void
 gst_cl_program_filter_init (GstCLProgramFilter *self)
 {
-  gst_cl_filter_get_bridge (GST_CL_FILTER (self))->uses_images = TRUE;
+  GstCLBridge *bridge = gst_cl_filter_get_bridge (GST_CL_FILTER (self));
+
+  bridge->uses_images = TRUE;
+  gst_cl_user_program_init (&self->program, bridge, FALSE);
 }

@@ -5,15 +5,16 @@
 #include "userprogram.h"
 
 #include "element.h"
-#include "gst/ops/usersource.h"
-
-#define WATCH_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
 
 enum {
   PROP_LOCATION = GST_CL_BRIDGE_N_PROPERTIES + 1,
   PROP_CODE,
   PROP_KERNEL,
   PROP_BUILD_OPTIONS,
+  PROP_GROUP_SIZE,
+  PROP_SIZES,
+  PROP_TEXTURES,
+  PROP_RESULTS,
   PROP_PARAMS,
   PROP_SAMPLING,
   PROP_WATCH,
@@ -30,225 +31,297 @@ gst_cl_user_program_install (GObjectClass *klass)
         "The OpenCL C file. Setting it unsets `code`", NULL, PROPERTY_FLAGS),
     g_param_spec_string ("code", "code",
         "OpenCL C, in place of a file. Setting it unsets `location`", NULL, PROPERTY_FLAGS),
-    g_param_spec_string (
-        "kernel", "kernel", "The kernel's name, if there are several", NULL, PROPERTY_FLAGS),
+    g_param_spec_string ("kernel", "kernel",
+        "The kernel's name, if there are several; or those of passes, such as \"bright,blur,mix\"",
+        NULL, PROPERTY_FLAGS),
     g_param_spec_string (
         "build-options", "build-options", "For the OpenCL compiler", NULL, PROPERTY_FLAGS),
+    g_param_spec_string ("group-size", "group-size",
+        "Of a work group, such as \"16x8\", for kernels that require none. A launch is rounded up "
+        "to "
+        "whole groups",
+        NULL, PROPERTY_FLAGS),
+    g_param_spec_boxed ("sizes", "sizes",
+        "Of the images between passes, such as \"s,bright=0.25,small=64x64\"", GST_TYPE_STRUCTURE,
+        PROPERTY_FLAGS),
+    g_param_spec_boxed ("textures", "textures",
+        "Files for the kernel's images, such as \"t,noise=noise.png,look=film.cube\"",
+        GST_TYPE_STRUCTURE, PROPERTY_FLAGS),
+    g_param_spec_boxed ("results", "results",
+        "The lengths of the arrays that the kernel fills for the application, such as "
+        "\"r,bins=256\"",
+        GST_TYPE_STRUCTURE, PROPERTY_FLAGS),
     g_param_spec_boxed ("params", "params",
         "Values for the kernel's arguments, such as \"p,gain=1.5\". Fields are merged; NULL "
         "removes all",
         GST_TYPE_STRUCTURE, PROPERTY_FLAGS),
     g_param_spec_enum (
         "sampling", "sampling", "How the kernel runs", sampling_get_type (), FALSE, PROPERTY_FLAGS),
-    g_param_spec_boolean (
-        "watch", "watch", "Build the file again when it is saved", FALSE, PROPERTY_FLAGS),
+    g_param_spec_boolean ("watch", "watch",
+        "Read the source and the textures again when they are saved", FALSE, PROPERTY_FLAGS),
   };
 
   for (guint id = PROP_LOCATION; id <= GST_CL_USER_PROGRAM_LAST_PROPERTY; id++)
     g_object_class_install_property (klass, id, specs[id]);
-}
-
-static gchar **
-find_text (GstCLUserProgram *self, guint id)
-{
-  gchar **texts[] = { [PROP_LOCATION] = &self->settings.location,
-    &self->settings.code,
-    &self->settings.kernel,
-    &self->settings.build_options };
-
-  return texts[id];
-}
-
-static void
-merge_params (GstStructure **params, const GstStructure *more)
-{
-  if (!more)
-    gst_clear_structure (params);
-  else if (!*params)
-    *params = gst_structure_copy (more);
-  for (gint i = 0; more && i < gst_structure_n_fields (more); i++) {
-    const gchar *name = gst_structure_nth_field_name (more, i);
-
-    gst_structure_set_value (*params, name, gst_structure_get_value (more, name));
-  }
+  gst_cl_result_poster_register_meta ();
 }
 
 void
-gst_cl_user_program_set_property (
-    GstCLUserProgram *self, gpointer owner, guint id, const GValue *value)
+gst_cl_user_program_init (GstCLUserProgram *self, GstCLBridge *bridge, gboolean is_transition)
 {
-  GST_OBJECT_LOCK (owner);
-  if (id == PROP_PARAMS) {
-    merge_params (&self->settings.params, gst_value_get_structure (value));
-    self->settings.has_new_params = TRUE;
-  } else if (id == PROP_SAMPLING) {
-    self->settings.as_rgb = g_value_get_enum (value);
-  } else if (id == PROP_WATCH) {
-    self->settings.watch = g_value_get_boolean (value);
-  } else {
-    if (id <= PROP_CODE && g_value_get_string (value))
-      g_clear_pointer (find_text (self, PROP_LOCATION + PROP_CODE - id), g_free);
-    g_free (*find_text (self, id));
-    *find_text (self, id) = g_value_dup_string (value);
-    self->settings.has_new_source = TRUE;
-  }
-  GST_OBJECT_UNLOCK (owner);
-}
-
-void
-gst_cl_user_program_get_property (GstCLUserProgram *self, gpointer owner, guint id, GValue *value)
-{
-  GST_OBJECT_LOCK (owner);
-  if (id == PROP_PARAMS)
-    gst_value_set_structure (value, self->settings.params);
-  else if (id == PROP_SAMPLING)
-    g_value_set_enum (value, self->settings.as_rgb);
-  else if (id == PROP_WATCH)
-    g_value_set_boolean (value, self->settings.watch);
-  else
-    g_value_set_string (value, *find_text (self, id));
-  GST_OBJECT_UNLOCK (owner);
-}
-
-void
-gst_cl_user_program_set_any (
-    GstCLUserProgram *self, GstCLBridge *bridge, guint id, const GValue *value, GParamSpec *spec)
-{
-  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
-    gst_cl_bridge_set_property (bridge, id, value);
-  else if (id <= GST_CL_USER_PROGRAM_LAST_PROPERTY)
-    gst_cl_user_program_set_property (self, bridge->element, id, value);
-  else
-    gst_cl_set_field (G_OBJECT (bridge->element), id, value, spec);
-}
-
-void
-gst_cl_user_program_get_any (
-    GstCLUserProgram *self, GstCLBridge *bridge, guint id, GValue *value, GParamSpec *spec)
-{
-  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
-    gst_cl_bridge_get_property (bridge, id, value);
-  else if (id <= GST_CL_USER_PROGRAM_LAST_PROPERTY)
-    gst_cl_user_program_get_property (self, bridge->element, id, value);
-  else
-    gst_cl_get_field (G_OBJECT (bridge->element), id, value, spec);
-}
-
-gboolean
-gst_cl_user_program_is_set (GstCLUserProgram *self, gpointer owner)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (GST_OBJECT_GET_LOCK (owner));
-
-  return self->settings.location || self->settings.code;
-}
-
-static gboolean
-bind (GstCLUserProgram *self, gpointer owner, GstCLUserKernel *kernel, GError **error)
-{
-  g_autoptr (GstStructure) params = NULL;
-
-  g_object_get (owner, "params", &params, NULL);
-  return gst_cl_user_kernel_bind (kernel, params, self->n_inputs, error);
-}
-
-/* Leaves the old kernel if it fails. With @if_changed, it does nothing for what it has seen. */
-static gboolean
-load (GstCLUserProgram *self, gpointer owner, GstCLContext *context, gboolean if_changed,
-    GError **error)
-{
-  g_autofree gchar *location = NULL, *code = NULL, *entry = NULL, *options = NULL;
-  g_autoptr (GError) failure = NULL;
-
-  g_object_get (owner, "location", &location, "code", &code, "kernel", &entry, "build-options",
-      &options, NULL);
-  if (!location && !code)
-    return gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
-        "There is no kernel to run. Set the property \"location\" or \"code\"");
-
-  g_autofree gchar *source = gst_cl_user_source_load (location, code, &failure);
-  const gchar *seen = source ? source : failure->message;
-  if (if_changed && g_strcmp0 (seen, self->seen) == 0)
-    return TRUE;
-  g_free (self->seen);
-  self->seen = g_strdup (seen);
-
-  g_autoptr (GstCLUserKernel) kernel = source
-      ? gst_cl_user_kernel_new (context, source, options, entry, self->has_progress, &failure)
-      : NULL;
-  if (!kernel || !bind (self, owner, kernel, &failure))
-    return gst_cl_fail (error, GST_RESOURCE_ERROR,
-        source ? GST_RESOURCE_ERROR_SETTINGS : GST_RESOURCE_ERROR_OPEN_READ,
-        "Cannot use %s%s%s: %s", location ? location : "the code",
-        options ? " with the options " : "", options ? options : "", failure->message);
-
-  g_clear_pointer (&self->kernel, gst_cl_user_kernel_free);
-  self->kernel = g_steal_pointer (&kernel);
-  return TRUE;
-}
-
-static void
-look_at_file (GstCLUserProgram *self, gpointer owner, GstCLContext *context)
-{
-  g_autoptr (GError) error = NULL;
-
-  if (g_get_monotonic_time () < self->next_look)
-    return;
-  if (!load (self, owner, context, TRUE, &error))
-    GST_ELEMENT_WARNING (
-        owner, RESOURCE, SETTINGS, ("The old kernel plays on. %s", error->message), (NULL));
-  self->next_look = g_get_monotonic_time () + WATCH_INTERVAL;
-}
-
-gboolean
-gst_cl_user_program_run (GstCLUserProgram *self, gpointer owner, GstCLUserCall call,
-    const GstSegment *segment, GstClockTime timestamp, GError **error)
-{
-  GstCLContext *context = call.output->context;
-
-  GST_OBJECT_LOCK (owner);
-  gboolean must_load = self->settings.has_new_source || !self->kernel;
-  gboolean must_bind = self->settings.has_new_params || call.n_inputs != self->n_inputs;
-  gboolean as_rgb = self->settings.as_rgb, watch = self->settings.watch;
-  self->settings.has_new_source = self->settings.has_new_params = FALSE;
-  GST_OBJECT_UNLOCK (owner);
-
-  self->n_inputs = call.n_inputs;
-  if (must_load ? !load (self, owner, context, FALSE, error)
-                : must_bind && !bind (self, owner, self->kernel, error)) {
-    g_clear_pointer (&self->kernel, gst_cl_user_kernel_free);
-    return FALSE;
-  }
-  if (watch)
-    look_at_file (self, owner, context);
-
-  guint64 time = 0;
-  gint sign = segment->format == GST_FORMAT_TIME
-      ? gst_segment_to_stream_time_full (segment, GST_FORMAT_TIME, timestamp, &time)
-      : 0;
-  call.time = sign * (gdouble) time / GST_SECOND;
-  call.index = self->index++;
-  return gst_cl_user_images_run (&self->images, self->kernel, call, as_rgb, error);
-}
-
-void
-gst_cl_user_program_forget_previous (GstCLUserProgram *self)
-{
-  g_clear_pointer (&self->images.previous, gst_cl_frame_free);
-}
-
-void
-gst_cl_user_program_stop (GstCLUserProgram *self)
-{
-  g_clear_pointer (&self->kernel, gst_cl_user_kernel_free);
-  g_clear_pointer (&self->seen, g_free);
-  gst_cl_user_images_clear (&self->images);
-  self->index = 0;
+  self->bridge = bridge;
+  self->values = gst_cl_user_values_new (bridge->element);
+  self->has_progress = self->editor.is_optional = is_transition;
+  gst_cl_user_editor_init (&self->editor, bridge->element);
+  gst_cl_result_poster_init (&self->poster, bridge);
 }
 
 void
 gst_cl_user_program_finalize (GstCLUserProgram *self)
 {
-  for (guint id = PROP_LOCATION; id <= PROP_BUILD_OPTIONS; id++)
-    g_free (*find_text (self, id));
-  gst_clear_structure (&self->settings.params);
+  gst_object_unparent (GST_OBJECT (self->values));
+  gst_cl_user_editor_finalize (&self->editor);
+  gst_cl_result_poster_finalize (&self->poster);
+}
+
+static gchar **
+find_text (GstCLUserSettings *settings, guint id)
+{
+  gchar **texts[] = { [PROP_LOCATION] = &settings->location,
+    &settings->code,
+    &settings->kernel,
+    &settings->build_options,
+    &settings->group_size };
+
+  return texts[id];
+}
+
+static GstStructure **
+find_structure (GstCLUserSettings *settings, guint id)
+{
+  return id == PROP_SIZES   ? &settings->sizes
+      : id == PROP_TEXTURES ? &settings->textures
+                            : &settings->results;
+}
+
+static void
+set_setting (GstCLUserEditor *editor, guint id, const GValue *value)
+{
+  GstCLUserSettings *settings = &editor->settings;
+
+  GST_OBJECT_LOCK (editor->owner);
+  if (id == PROP_WATCH) {
+    editor->watch = g_value_get_boolean (value);
+  } else if (id >= PROP_SIZES) {
+    gst_structure_take (find_structure (settings, id), g_value_dup_boxed (value));
+  } else {
+    if (id <= PROP_CODE && g_value_get_string (value))
+      g_clear_pointer (find_text (settings, PROP_LOCATION + PROP_CODE - id), g_free);
+    g_free (*find_text (settings, id));
+    *find_text (settings, id) = g_value_dup_string (value);
+  }
+  editor->is_edited |= id != PROP_WATCH;
+  GST_OBJECT_UNLOCK (editor->owner);
+}
+
+static void
+get_setting (GstCLUserEditor *editor, guint id, GValue *value)
+{
+  GST_OBJECT_LOCK (editor->owner);
+  if (id == PROP_WATCH)
+    g_value_set_boolean (value, editor->watch);
+  else if (id >= PROP_SIZES)
+    gst_value_set_structure (value, *find_structure (&editor->settings, id));
+  else
+    g_value_set_string (value, *find_text (&editor->settings, id));
+  GST_OBJECT_UNLOCK (editor->owner);
+}
+
+void
+gst_cl_user_program_set_property (
+    GstCLUserProgram *self, guint id, const GValue *value, GParamSpec *spec)
+{
+  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
+    gst_cl_bridge_set_property (self->bridge, id, value);
+  else if (id == PROP_PARAMS)
+    gst_cl_user_values_merge (self->values, gst_value_get_structure (value));
+  else if (id == PROP_SAMPLING)
+    g_atomic_int_set (&self->as_rgb, g_value_get_enum (value));
+  else if (id <= GST_CL_USER_PROGRAM_LAST_PROPERTY)
+    set_setting (&self->editor, id, value);
+  else
+    gst_cl_set_field (G_OBJECT (self->bridge->element), id, value, spec);
+}
+
+void
+gst_cl_user_program_get_property (GstCLUserProgram *self, guint id, GValue *value, GParamSpec *spec)
+{
+  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
+    gst_cl_bridge_get_property (self->bridge, id, value);
+  else if (id == PROP_PARAMS)
+    gst_cl_user_values_get (self->values, value);
+  else if (id == PROP_SAMPLING)
+    g_value_set_enum (value, g_atomic_int_get (&self->as_rgb));
+  else if (id <= GST_CL_USER_PROGRAM_LAST_PROPERTY)
+    get_setting (&self->editor, id, value);
+  else
+    gst_cl_get_field (G_OBJECT (self->bridge->element), id, value, spec);
+}
+
+/* Makes @effect play with @values, if they suit each other. */
+static gboolean
+try_pair (GstCLUserProgram *self, GstCLUserEffect *effect, const GstCLUserSnapshot *values,
+    const GstCLUserOffer *offer, GError **error)
+{
+  GstCLUserPlan *plan = gst_cl_user_plan_new (effect, offer, values->all, values->driven, error);
+
+  if (!plan) {
+    gst_cl_user_settings_prefix_error (&effect->settings, error);
+    return FALSE;
+  }
+  g_clear_pointer (&self->plan, gst_cl_user_plan_free);
+  self->plan = plan;
+  gst_cl_user_snapshot_copy (&self->good, values);
+  return TRUE;
+}
+
+/* Fields are merged, so a misspelt one stays, as do those of earlier kernels. Once the stream
+ * plays, a field that no argument takes counts only against the setting that brought it. */
+static gboolean
+check_names (GstCLUserProgram *self, GError **error)
+{
+  const GstStructure *names = self->has_started ? self->snapshot.fresh : self->snapshot.all;
+
+  if ((self->plan && gst_cl_user_effect_check_params (self->plan->effect, names, NULL)) ||
+      gst_cl_user_effect_check_params (self->effect, names, error))
+    return TRUE;
+  gst_cl_user_settings_prefix_error (&self->effect->settings, error);
+  return FALSE;
+}
+
+/* @failure says why the latest effect and values do not play. */
+static void
+choose_pair (GstCLUserProgram *self, const GstCLUserOffer *offer, GError **failure)
+{
+  if (check_names (self, failure) &&
+      !try_pair (self, self->effect, &self->snapshot, offer, failure) && self->plan &&
+      self->plan->effect != self->effect)
+    try_pair (self, self->plan->effect, &self->snapshot, offer, NULL);
+}
+
+static void
+complain (GstCLUserProgram *self, const GError *failure)
+{
+  if (failure && g_strcmp0 (failure->message, self->complaint) != 0)
+    gst_cl_user_editor_warn (&self->editor, failure);
+  g_free (self->complaint);
+  self->complaint = failure ? g_strdup (failure->message) : NULL;
+}
+
+static gboolean
+suits (const GstCLUserPlan *plan, const GstCLUserOffer *offer)
+{
+  return !plan || memcmp (&plan->offer, offer, sizeof *offer) == 0;
+}
+
+static gboolean
+follow_edits (GstCLUserProgram *self, const GstCLUserOffer *offer, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  gboolean is_building;
+
+  if (!self->has_started && !gst_cl_user_editor_start (&self->editor, self->bridge->context, error))
+    return FALSE;
+
+  /* In this order, values that are set along with a kernel are not judged by the old one. */
+  gboolean is_new = gst_cl_user_values_take (self->values, &self->snapshot);
+  is_new |= gst_cl_user_editor_poll (&self->editor, &self->effect, &is_building);
+  if (self->effect && (is_new || !suits (self->plan, offer))) {
+    choose_pair (self, offer, &failure);
+    if (failure && !self->has_started) {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+    if (!suits (self->plan, offer) &&
+        !try_pair (self, self->plan->effect, &self->good, offer, error))
+      return FALSE;
+    if (!is_building) {
+      complain (self, failure);
+      gst_clear_structure (&self->snapshot.fresh);
+    }
+  }
+  self->has_started = TRUE;
+  return TRUE;
+}
+
+gboolean
+gst_cl_user_program_update (
+    GstCLUserProgram *self, guint n_inputs, const GstSegment *segment, GstClockTime timestamp)
+{
+  const GstVideoInfo *out = &self->bridge->src->info;
+  GstCLUserOffer offer = { n_inputs, { out->width, out->height }, self->has_progress };
+  g_autoptr (GError) error = NULL;
+  guint64 time = 0;
+  gint sign = segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_stream_time_full (segment, GST_FORMAT_TIME, timestamp, &time)
+      : 0;
+
+  self->time = sign * (gdouble) time / GST_SECOND;
+  if (sign > 0)
+    gst_object_sync_values (GST_OBJECT (self->values), time);
+  if (follow_edits (self, &offer, &error))
+    return gst_cl_result_poster_check (&self->poster);
+  gst_cl_bridge_post_error (self->bridge, error);
+  return FALSE;
+}
+
+gboolean
+gst_cl_user_program_is_set (GstCLUserProgram *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (GST_OBJECT_GET_LOCK (self->editor.owner));
+
+  return self->plan && (self->editor.settings.location || self->editor.settings.code);
+}
+
+gboolean
+gst_cl_user_program_run (GstCLUserProgram *self, GstCLUserCall call, GError **error)
+{
+  call.time = self->time;
+  call.index = self->index++;
+  return gst_cl_user_images_run (
+      &self->images, self->plan, call, g_atomic_int_get (&self->as_rgb), error);
+}
+
+GstBuffer *
+gst_cl_user_program_finish (GstCLUserProgram *self, GstBuffer *output, const GstSegment *segment)
+{
+  GArray **results = &self->images.passes.results.current;
+
+  if (output && *results) {
+    output = gst_buffer_make_writable (output);
+    gst_cl_result_poster_add (&self->poster, g_steal_pointer (results), output, segment);
+  }
+  g_clear_pointer (results, g_array_unref);
+  return output;
+}
+
+void
+gst_cl_user_program_forget_previous (GstCLUserProgram *self)
+{
+  gst_cl_user_images_forget (&self->images);
+}
+
+void
+gst_cl_user_program_stop (GstCLUserProgram *self)
+{
+  gst_cl_user_editor_stop (&self->editor);
+  gst_cl_result_poster_stop (&self->poster);
+  gst_cl_user_images_clear (&self->images);
+  g_clear_pointer (&self->plan, gst_cl_user_plan_free);
+  g_clear_pointer (&self->effect, gst_cl_user_effect_unref);
+  g_clear_pointer (&self->complaint, g_free);
+  gst_cl_user_snapshot_clear (&self->snapshot);
+  gst_cl_user_snapshot_clear (&self->good);
+  self->has_started = FALSE;
+  self->index = 0;
 }

@@ -6,50 +6,67 @@
 
 #include "gst/cl/bridge.h"
 #include "gst/ops/userimages.h"
+#include "resultposter.h"
+#include "usereditor.h"
+#include "uservalues.h"
 
-/* Lives in an element, the `owner` below, whose object lock guards the settings. All zeros are the
- * defaults. */
+/* Lives in the element of its bridge. */
 typedef struct {
-  struct {
-    gchar *location, *code, *kernel, *build_options;
-    GstStructure *params;
-    gboolean as_rgb, watch;
-    gboolean has_new_source, has_new_params;
-  } settings;
+  GstCLBridge *bridge;
+  GstCLUserEditor editor;
+  GstCLUserValues *values;
+  GstCLResultPoster poster;
+  gint as_rgb; /* atomic */
 
   /* Only for the streaming thread. */
-  gboolean has_progress;
-  GstCLUserKernel *kernel;
+  gboolean has_progress, has_started;
+  GstCLUserEffect *effect; /* the latest, which may be waiting for values that suit it */
+  GstCLUserSnapshot snapshot, good; /* the latest values, and those of the plan */
+  GstCLUserPlan *plan; /* what plays */
+  gchar *complaint; /* the last warning about the latest */
   GstCLUserImages images;
-  gchar *seen; /* the source or the error that the file last gave */
-  gint64 next_look;
-  guint n_inputs;
   guint64 index;
+  gfloat time;
 } GstCLUserProgram;
 
+/* In place of DEFINE_ELEMENT. */
+#define DEFINE_PROGRAM_ELEMENT(element, TypeName, type_name, PARENT_TYPE) \
+  G_DEFINE_TYPE_WITH_CODE (TypeName, type_name, PARENT_TYPE, \
+      G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, gst_cl_user_values_proxy_init)) \
+  REGISTER_ELEMENT (element, type_name)
+
 /* Their ids follow those of the bridge, and end with this. */
-#define GST_CL_USER_PROGRAM_LAST_PROPERTY (GST_CL_BRIDGE_N_PROPERTIES + 7)
+#define GST_CL_USER_PROGRAM_LAST_PROPERTY (GST_CL_BRIDGE_N_PROPERTIES + 11)
 void gst_cl_user_program_install (GObjectClass *klass);
+
+/* @is_transition is for an element that has a progress to give, and can play without a kernel. */
+void gst_cl_user_program_init (
+    GstCLUserProgram *program, GstCLBridge *bridge, gboolean is_transition);
+void gst_cl_user_program_finalize (GstCLUserProgram *program);
+
+/* Also for the bridge's properties, and for fields (see properties.h) of the element. */
 void gst_cl_user_program_set_property (
-    GstCLUserProgram *program, gpointer owner, guint id, const GValue *value);
+    GstCLUserProgram *program, guint id, const GValue *value, GParamSpec *spec);
 void gst_cl_user_program_get_property (
-    GstCLUserProgram *program, gpointer owner, guint id, GValue *value);
+    GstCLUserProgram *program, guint id, GValue *value, GParamSpec *spec);
 
-/* The same for an element that has the bridge's properties and fields (see properties.h) itself. */
-void gst_cl_user_program_set_any (GstCLUserProgram *program, GstCLBridge *bridge, guint id,
-    const GValue *value, GParamSpec *spec);
-void gst_cl_user_program_get_any (
-    GstCLUserProgram *program, GstCLBridge *bridge, guint id, GValue *value, GParamSpec *spec);
+/* Before each frame, which is at @timestamp of @segment: follows the edits. It fails only if
+ * nothing can play, and posts that. */
+gboolean gst_cl_user_program_update (
+    GstCLUserProgram *program, guint n_inputs, const GstSegment *segment, GstClockTime timestamp);
 
-/* Whether `location` or `code` is set. */
-gboolean gst_cl_user_program_is_set (GstCLUserProgram *program, gpointer owner);
+/* For a transition: whether there is a kernel to run. */
+gboolean gst_cl_user_program_is_set (GstCLUserProgram *program);
 
-/* Fills in the index and the time of @call, for a frame at @timestamp of @segment, and runs it. */
-gboolean gst_cl_user_program_run (GstCLUserProgram *program, gpointer owner, GstCLUserCall call,
-    const GstSegment *segment, GstClockTime timestamp, GError **error);
+/* Fills in the index and the time of @call, and runs it. */
+gboolean gst_cl_user_program_run (GstCLUserProgram *program, GstCLUserCall call, GError **error);
+
+/* Takes the @output of the frame, with its timestamp in @segment, and returns it with its results.
+ */
+GstBuffer *gst_cl_user_program_finish (
+    GstCLUserProgram *program, GstBuffer *output, const GstSegment *segment);
 
 /* After a seek. */
 void gst_cl_user_program_forget_previous (GstCLUserProgram *program);
 
 void gst_cl_user_program_stop (GstCLUserProgram *program);
-void gst_cl_user_program_finalize (GstCLUserProgram *program);

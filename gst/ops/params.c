@@ -6,8 +6,16 @@
 
 #include <math.h>
 
-#define WRONG(error, ...) \
-  gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS, __VA_ARGS__)
+#define MAX_DESCRIPTION 40
+
+typedef union {
+  guint8 u8;
+  guint16 u16;
+  guint32 u32;
+  guint64 u64;
+  gfloat f32;
+  gdouble f64;
+} Scalar;
 
 GstCLType
 gst_cl_type_from_name (const gchar *name)
@@ -29,18 +37,24 @@ gst_cl_type_from_name (const gchar *name)
   return (GstCLType){ 0 };
 }
 
+/* A vector of three takes the room of four. */
+gsize
+gst_cl_type_get_pitch (const GstCLType *type)
+{
+  return (gsize) (type->width == 3 ? 4 : type->width) * type->size;
+}
+
+static gsize
+offset_of_number (const GstCLType *type, gsize index)
+{
+  return index / type->width * gst_cl_type_get_pitch (type) + index % type->width * type->size;
+}
+
 void
 gst_cl_type_write (const GstCLType *type, long double number, gpointer bytes)
 {
   guint64 whole = type->is_float ? 0 : number < 0 ? (guint64) (gint64) number : (guint64) number;
-  union {
-    guint8 u8;
-    guint16 u16;
-    guint32 u32;
-    guint64 u64;
-    gfloat f32;
-    gdouble f64;
-  } scalar;
+  Scalar scalar;
 
   if (type->is_float && type->size == 4)
     scalar.f32 = number;
@@ -57,9 +71,64 @@ gst_cl_type_write (const GstCLType *type, long double number, gpointer bytes)
   memcpy (bytes, &scalar, type->size);
 }
 
+static void
+read_scalar (const GstCLType *type, gconstpointer bytes, GValue *value)
+{
+  Scalar scalar;
+
+  memcpy (&scalar, bytes, type->size);
+  if (type->is_float && type->size == 4)
+    g_value_set_float (g_value_init (value, G_TYPE_FLOAT), scalar.f32);
+  else if (type->is_float)
+    g_value_set_double (g_value_init (value, G_TYPE_DOUBLE), scalar.f64);
+  else if (type->size == 8 && type->is_signed)
+    g_value_set_int64 (g_value_init (value, G_TYPE_INT64), scalar.u64);
+  else if (type->size == 8)
+    g_value_set_uint64 (g_value_init (value, G_TYPE_UINT64), scalar.u64);
+  else if (type->is_signed)
+    g_value_set_int (g_value_init (value, G_TYPE_INT),
+        type->size == 1       ? (gint8) scalar.u8
+            : type->size == 2 ? (gint16) scalar.u16
+                              : (gint32) scalar.u32);
+  else
+    g_value_set_uint (g_value_init (value, G_TYPE_UINT),
+        type->size == 1       ? scalar.u8
+            : type->size == 2 ? scalar.u16
+                              : scalar.u32);
+}
+
+void
+gst_cl_type_read_array (const GstCLType *type, gconstpointer bytes, guint count, GValue *array)
+{
+  gst_value_array_init (array, count * type->width);
+  for (guint i = 0; i < count * type->width; i++) {
+    GValue number = G_VALUE_INIT;
+
+    read_scalar (type, (const guint8 *) bytes + offset_of_number (type, i), &number);
+    gst_value_array_append_and_take_value (array, &number);
+  }
+}
+
+const GValue *
+gst_cl_find_field (const GstStructure *structure, const gchar *name)
+{
+  return structure ? gst_structure_get_value (structure, name) : NULL;
+}
+
+gchar *
+gst_cl_param_describe (const GValue *value)
+{
+  g_autofree gchar *text = gst_value_serialize (value);
+
+  if (!text)
+    return g_strconcat ("a ", G_VALUE_TYPE_NAME (value), NULL);
+  return g_strdup_printf (
+      "%.*s%s", MAX_DESCRIPTION, text, strlen (text) > MAX_DESCRIPTION ? "…" : "");
+}
+
 /* A long double holds every 64-bit integer. */
-static gboolean
-to_number (const GValue *value, long double *number)
+gboolean
+gst_cl_param_to_number (const GValue *value, long double *number)
 {
   g_auto (GValue) real = G_VALUE_INIT;
 
@@ -102,13 +171,13 @@ collect (GArray *numbers, const GValue *value, const GstCLType *type, GError **e
           type, error);
     return ok;
   }
-  if (to_number (value, &number) && fits (type, number)) {
+  if (gst_cl_param_to_number (value, &number) && fits (type, number)) {
     g_array_append_val (numbers, number);
     return TRUE;
   }
 
-  g_autofree gchar *text = gst_value_serialize (value);
-  return WRONG (error, "it cannot hold %s", text ? text : G_VALUE_TYPE_NAME (value));
+  g_autofree gchar *text = gst_cl_param_describe (value);
+  return GST_CL_REFUSE (error, "it cannot hold %s", text);
 }
 
 static gboolean
@@ -116,10 +185,10 @@ check_count (guint count, const GstCLType *type, GError **error)
 {
   if (!type->is_pointer)
     return count == type->width ||
-        WRONG (error, "it takes %u %s, not %u", type->width, type->width > 1 ? "numbers" : "number",
-            count);
-  return (count > 0 && count % type->width == 0) ||
-      WRONG (error, "%u numbers are not a whole array of them", count);
+        GST_CL_REFUSE (error, "it takes %u %s, not %u", type->width,
+            type->width > 1 ? "numbers" : "number", count);
+  return count % type->width == 0 ||
+      GST_CL_REFUSE (error, "%u numbers are not a whole array of them", count);
 }
 
 GBytes *
@@ -130,13 +199,11 @@ gst_cl_param_to_bytes (const GValue *value, const GstCLType *type, GError **erro
   if (!collect (numbers, value, type, error) || !check_count (numbers->len, type, error))
     return NULL;
 
-  /* A vector of three takes the room of four. */
-  guint pitch = type->width == 3 ? 4 : type->width;
-  gsize size = (gsize) numbers->len / type->width * pitch * type->size;
+  gsize size = MAX (numbers->len / type->width, 1) * gst_cl_type_get_pitch (type);
   guint8 *bytes = g_malloc0 (size);
 
   for (guint i = 0; i < numbers->len; i++)
-    gst_cl_type_write (type, g_array_index (numbers, long double, i),
-        bytes + (i / type->width * pitch + i % type->width) * type->size);
+    gst_cl_type_write (
+        type, g_array_index (numbers, long double, i), bytes + offset_of_number (type, i));
   return g_bytes_new_take (bytes, size);
 }

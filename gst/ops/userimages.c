@@ -9,7 +9,7 @@
 
 /* The frame as the kernel sees it. RGB of 16 bits brings 8-bit YUV back unchanged. */
 static GstVideoInfo
-describe_view (const GstCLFrame *frame, const GstCLFrame *out, gboolean as_rgb)
+describe_view (const GstCLFrame *frame, const GstCLFrame *colour_of, gboolean as_rgb)
 {
   GstVideoInfo info = frame->info;
 
@@ -17,8 +17,8 @@ describe_view (const GstCLFrame *frame, const GstCLFrame *out, gboolean as_rgb)
     return info;
   if (!GST_VIDEO_INFO_IS_RGB (&info) || info.colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235)
     info = gst_cl_as_rgb (&info);
-  info.colorimetry.transfer = out->info.colorimetry.transfer;
-  info.colorimetry.primaries = out->info.colorimetry.primaries;
+  info.colorimetry.transfer = colour_of->info.colorimetry.transfer;
+  info.colorimetry.primaries = colour_of->info.colorimetry.primaries;
   return info;
 }
 
@@ -73,43 +73,98 @@ free_input (gpointer frame)
     gst_cl_frame_free (frame);
 }
 
+/* Fills @inputs. @out is the frame whose colour they take. */
+static gboolean
+view_inputs (GstCLUserImages *self, const GstCLUserCall *call, const GstCLFrame *out,
+    gboolean as_rgb, const GstCLFrame **inputs, GError **error)
+{
+  if (!self->inputs)
+    self->inputs = g_ptr_array_new_with_free_func (free_input);
+  g_ptr_array_set_size (self->inputs, call->n_inputs);
+
+  for (guint i = 0; i < call->n_inputs; i++) {
+    const GstCLFrame *in = call->inputs[i];
+    GstVideoInfo view = describe_view (in, call->is_data && call->is_data[i] ? in : out, as_rgb);
+
+    /* `sampling` was "rgb" when the formats were agreed. */
+    if (i == 0 && !as_rgb && in->info.finfo != out->info.finfo) {
+      view = out->info;
+      view.width = in->info.width;
+      view.height = in->info.height;
+    }
+    inputs[i] = find_images (in, &view, (GstCLFrame **) &self->inputs->pdata[i], error);
+    if (!inputs[i] || !check_planes (inputs[i], inputs[0], error) ||
+        !transfer (inputs[i], in, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+remember_output (GstCLUserImages *self, const GstCLFrame *output, GError **error)
+{
+  GstCLFrame *spare = self->previous_output;
+
+  if (output != self->output)
+    return gst_cl_frame_copy (self->previous_output, output, error);
+  self->previous_output = self->output;
+  self->output = spare;
+  return TRUE;
+}
+
 gboolean
-gst_cl_user_images_run (GstCLUserImages *self, GstCLUserKernel *kernel, GstCLUserCall call,
+gst_cl_user_images_run (GstCLUserImages *self, const GstCLUserPlan *plan, GstCLUserCall call,
     gboolean as_rgb, GError **error)
 {
   const GstCLFrame *out = call.output, **inputs = g_newa (const GstCLFrame *, call.n_inputs + 1);
-  GstVideoInfo view = describe_view (out, out, as_rgb);
-  gboolean remembers = call.n_inputs > 0 && gst_cl_user_kernel_takes_previous (kernel);
+  gboolean writes = gst_cl_user_plan_has (plan, GST_CL_GETS_OUTPUT);
+  gboolean keeps_input = gst_cl_user_plan_has (plan, GST_CL_GETS_PREVIOUS);
+  gboolean keeps_output = gst_cl_user_plan_has (plan, GST_CL_GETS_PREVIOUS_OUTPUT);
 
-  if (!self->inputs)
-    self->inputs = g_ptr_array_new_with_free_func (free_input);
-  g_ptr_array_set_size (self->inputs, call.n_inputs);
-  call.output = find_images (out, &view, &self->output, error);
+  if (!view_inputs (self, &call, writes ? out : call.inputs[0], as_rgb, inputs, error))
+    return FALSE;
+  if (writes) {
+    GstVideoInfo view = describe_view (out, out, as_rgb);
+
+    call.output = find_images (out, &view, &self->output, error);
+  } else {
+    call.output = !out || gst_cl_convert_format (out, call.inputs[0], error) ? inputs[0] : NULL;
+  }
   if (!call.output)
     return FALSE;
 
-  for (guint i = 0; i < call.n_inputs; i++) {
-    view = describe_view (call.inputs[i], out, as_rgb);
-    inputs[i] = find_images (call.inputs[i], &view, (GstCLFrame **) &self->inputs->pdata[i], error);
-    if (!inputs[i] || !check_planes (inputs[i], call.output, error) ||
-        !transfer (inputs[i], call.inputs[i], error))
-      return FALSE;
-  }
-  if (!remembers)
+  if (!keeps_input)
     g_clear_pointer (&self->previous, gst_cl_frame_free);
   else if (!ensure_previous (self, inputs[0], error))
+    return FALSE;
+  if (!keeps_output)
+    g_clear_pointer (&self->previous_output, gst_cl_frame_free);
+  else if (!gst_cl_frame_ensure_blank (&self->previous_output, call.output->context,
+               &call.output->info, &call.output->layout, error))
     return FALSE;
 
   call.inputs = inputs;
   call.previous = self->previous;
-  return gst_cl_user_kernel_run (kernel, &call, error) && transfer (out, call.output, error) &&
-      (!remembers || gst_cl_frame_copy (self->previous, inputs[0], error));
+  call.previous_output = self->previous_output;
+  return gst_cl_user_passes_run (&self->passes, plan, &call, error) &&
+      (!writes || transfer (out, call.output, error)) &&
+      (!keeps_input || gst_cl_frame_copy (self->previous, inputs[0], error)) &&
+      (!keeps_output || remember_output (self, call.output, error));
+}
+
+void
+gst_cl_user_images_forget (GstCLUserImages *self)
+{
+  g_clear_pointer (&self->previous, gst_cl_frame_free);
+  g_clear_pointer (&self->previous_output, gst_cl_frame_free);
+  gst_cl_user_passes_forget (&self->passes);
 }
 
 void
 gst_cl_user_images_clear (GstCLUserImages *self)
 {
+  gst_cl_user_images_forget (self);
   g_clear_pointer (&self->inputs, g_ptr_array_unref);
   g_clear_pointer (&self->output, gst_cl_frame_free);
-  g_clear_pointer (&self->previous, gst_cl_frame_free);
+  gst_cl_user_passes_clear (&self->passes);
 }

@@ -4,17 +4,21 @@
  */
 #pragma once
 
-#include "userkernel.h"
+#include "userpasses.h"
 
 /* The copies that frames need when they are not such images themselves. All zeros are its start. */
 typedef struct {
   GPtrArray *inputs;
-  GstCLFrame *output, *previous;
+  GstCLFrame *output, *previous, *previous_output;
+  GstCLUserPasses passes;
 } GstCLUserImages;
 
-/* Runs @kernel for a @call whose frames are in any storage, and which has no `previous` yet. With
- * @as_rgb, the kernel sees each frame as one RGBA image. */
-gboolean gst_cl_user_images_run (GstCLUserImages *images, GstCLUserKernel *kernel,
+/* Runs @plan for a @call whose frames are in any storage, and which has no earlier frames yet. With
+ * @as_rgb, the kernels see each frame as one RGBA image. */
+gboolean gst_cl_user_images_run (GstCLUserImages *images, const GstCLUserPlan *plan,
     GstCLUserCall call, gboolean as_rgb, GError **error);
+
+/* Forgets the earlier frames, as after a seek. */
+void gst_cl_user_images_forget (GstCLUserImages *images);
 
 void gst_cl_user_images_clear (GstCLUserImages *images);

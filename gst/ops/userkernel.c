@@ -1,44 +1,91 @@
-/* A user's kernel, with what each of its arguments gets.
+/* One kernel of a user's source: its arguments, and the groups that it runs in.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "userkernel.h"
 
 #include "gst/cl/program.h"
-#include "gst/cl/table.h"
-#include "params.h"
 
-#define REFUSE(error, ...) \
-  gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS, __VA_ARGS__)
+/* NVIDIA asks the texture unit for an image's size, which costs more than most kernels' work. A
+ * launch in three dimensions says that every image has the global size. Where the names are macros
+ * already, as on PoCL, they are left alone. These do not compile for an image3d_t. */
+static const gchar quick_sizes[] =
+    "#ifndef get_image_dim\n"
+    "#define GST_CL_SIZE_(axis) ((int) get_global_size (axis))\n"
+    "#define get_image_width(i) (get_work_dim () == 3 ? GST_CL_SIZE_ (0) : get_image_width (i))\n"
+    "#define get_image_height(i) (get_work_dim () == 3 ? GST_CL_SIZE_ (1) : get_image_height (i))\n"
+    "#define get_image_dim(i) "
+    "(get_work_dim () == 3 ? (int2) (GST_CL_SIZE_ (0), GST_CL_SIZE_ (1)) : get_image_dim (i))\n"
+    "#endif\n";
 
-typedef enum {
-  GETS_OUTPUT,
-  GETS_INPUT,
-  GETS_PREVIOUS,
-  GETS_PARAM,
-  GETS_PLANE,
-  GETS_TIME,
-  GETS_INDEX,
-  GETS_PROGRESS,
-} Role;
+/* A launch that is rounded up to whole groups has work items outside the image, where OpenCL leaves
+ * a write undefined. This does not compile for a read_write image. */
+static const gchar guarded_writes[] =
+    "static inline __attribute__ ((always_inline)) void\n"
+    "gst_cl_write_inside (write_only image2d_t image, int2 at, float4 value) {\n"
+    "  if (all (as_uint2 (at) < as_uint2 (get_image_dim (image))))\n"
+    "    write_imagef (image, at, value);\n"
+    "}\n"
+    "#undef write_imagef\n"
+    "#define write_imagef gst_cl_write_inside\n";
 
-typedef struct {
-  gchar *name, *type_name;
-  cl_kernel_arg_access_qualifier access;
-  cl_kernel_arg_address_qualifier address;
-  GstCLType type;
-  Role role;
-  GstCLTable array;
-} Argument;
+static gchar *
+add_prelude (const gchar *source, gboolean has_group)
+{
+  gboolean is_rounded = has_group || strstr (source, "reqd_work_group_size");
 
-struct _GstCLUserKernel {
-  GstCLContext *context;
-  cl_kernel handle;
-  size_t max_group_size, required_group[3];
-  gboolean has_progress;
-  cl_uint n_arguments;
-  Argument *arguments;
-};
+  return g_strconcat (strstr (source, "image3d_t") ? "" : quick_sizes,
+      is_rounded && !strstr (source, "read_write") ? guarded_writes : "", source, NULL);
+}
+
+/* Drivers give a typedef's own name, so the compiler is asked what it stands for. The answer comes
+ * as the group that a kernel requires. */
+static gboolean
+resolve_typedef (GstCLContext *context, const gchar *source, const gchar *options,
+    GstCLUserArgument *argument, GError **error)
+{
+  static const gchar *const scalars[] = { "char", "uchar", "short", "ushort", "int", "uint", "long",
+    "ulong", "float", "double" };
+  static const gchar *const widths[] = { "", "2", "3", "4", "8", "16" };
+  const gchar *name = argument->type_name;
+  gint length = strcspn (name, " *");
+  g_autoptr (GString) probe = g_string_new (source);
+  size_t answer[3];
+
+  g_string_append (probe, "\nkernel __attribute__ ((reqd_work_group_size (1");
+  for (guint i = 0; i < G_N_ELEMENTS (scalars) * G_N_ELEMENTS (widths); i++) {
+    const gchar *scalar = scalars[i / G_N_ELEMENTS (widths)];
+
+    if (!g_str_equal (scalar, "double") ||
+        gst_cl_device_has_extension (context->device, "cl_khr_fp64"))
+      g_string_append_printf (probe, " + %u * __builtin_types_compatible_p (%.*s, %s%s)", i + 1,
+          length, name, scalar, widths[i % G_N_ELEMENTS (widths)]);
+  }
+  g_string_append (probe, ", 1, 1))) void gst_cl_probe (global int *out) { *out = 0; }\n");
+
+  cl_kernel kernel =
+      gst_cl_program_get_kernel (context, probe->str, options, "gst_cl_probe", error);
+  gboolean ok = kernel &&
+      GST_CL_CALL (error, clGetKernelWorkGroupInfo, kernel, context->device->id,
+          CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof answer, answer, NULL);
+
+  g_clear_pointer (&kernel, clReleaseKernel);
+  if (ok && answer[0] > 1) {
+    g_autofree gchar *real = g_strconcat (scalars[(answer[0] - 2) / G_N_ELEMENTS (widths)],
+        widths[(answer[0] - 2) % G_N_ELEMENTS (widths)], name + length, NULL);
+
+    argument->type = gst_cl_type_from_name (real);
+  }
+  return ok;
+}
+
+static gboolean
+may_be_typedef (const GstCLUserArgument *argument)
+{
+  return argument->type.size == 0 && argument->kind < GST_CL_TAKES_IMAGE &&
+      g_regex_match_simple (
+          "^(?!(sampler_t|image\\w+_t|void|half\\d*)\\b)\\w+ ?\\*?$", argument->type_name, 0, 0);
+}
 
 static gboolean
 get_text (cl_kernel kernel, guint index, cl_kernel_arg_info what, gchar **text, GError **error)
@@ -51,63 +98,104 @@ get_text (cl_kernel kernel, guint index, cl_kernel_arg_info what, gchar **text, 
   return GST_CL_CALL (error, clGetKernelArgInfo, kernel, index, what, size, *text, NULL);
 }
 
+#define GET_ARGUMENT(what, value) \
+  GST_CL_CALL (error, clGetKernelArgInfo, kernel, index, what, sizeof (value), &(value), NULL)
+
 static gboolean
-describe_argument (cl_kernel kernel, guint index, Argument *argument, GError **error)
+describe_argument (cl_kernel kernel, guint index, GstCLUserArgument *argument, GError **error)
 {
-  if (!get_text (kernel, index, CL_KERNEL_ARG_NAME, &argument->name, error) ||
-      !get_text (kernel, index, CL_KERNEL_ARG_TYPE_NAME, &argument->type_name, error))
+  g_autofree gchar *name = NULL;
+  cl_kernel_arg_access_qualifier access;
+  cl_kernel_arg_address_qualifier address;
+  cl_kernel_arg_type_qualifier qualifiers;
+
+  if (!get_text (kernel, index, CL_KERNEL_ARG_NAME, &name, error) ||
+      !get_text (kernel, index, CL_KERNEL_ARG_TYPE_NAME, &argument->type_name, error) ||
+      !GET_ARGUMENT (CL_KERNEL_ARG_ACCESS_QUALIFIER, access) ||
+      !GET_ARGUMENT (CL_KERNEL_ARG_ADDRESS_QUALIFIER, address) ||
+      !GET_ARGUMENT (CL_KERNEL_ARG_TYPE_QUALIFIER, qualifiers))
     return FALSE;
+
+  gboolean is_read_only = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+  argument->name = g_strdup (gst_cl_name_in_source (name));
   argument->type = gst_cl_type_from_name (argument->type_name);
-  return GST_CL_CALL (error, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER,
-             sizeof argument->access, &argument->access, NULL) &&
-      GST_CL_CALL (error, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
-          sizeof argument->address, &argument->address, NULL);
+  if (g_str_has_suffix (argument->type_name, "image2d_t"))
+    argument->kind = is_read_only ? GST_CL_TAKES_IMAGE : GST_CL_TAKES_TARGET;
+  else if (g_str_has_suffix (argument->type_name, "image3d_t") && is_read_only)
+    argument->kind = GST_CL_TAKES_VOLUME;
+  else if (!g_str_has_suffix (argument->type_name, "*"))
+    argument->kind = GST_CL_TAKES_VALUE;
+  else if (address == CL_KERNEL_ARG_ADDRESS_CONSTANT)
+    argument->kind = GST_CL_TAKES_CONSTANT_POINTER;
+  else if (address == CL_KERNEL_ARG_ADDRESS_LOCAL)
+    argument->kind = GST_CL_TAKES_LOCAL_POINTER;
+  else
+    argument->kind = qualifiers & CL_KERNEL_ARG_TYPE_CONST ? GST_CL_TAKES_CONST_POINTER
+                                                           : GST_CL_TAKES_GLOBAL_POINTER;
+  return TRUE;
 }
 
-/* NVIDIA asks the texture unit for an image's size, which costs more than most kernels' work. A
- * launch in three dimensions says that every image has the global size. Where the names are macros
- * already, as on PoCL, they are left alone. */
-static const gchar quick_sizes[] =
-    "#ifndef get_image_dim\n"
-    "#define GST_CL_SIZE_(axis) ((int) get_global_size (axis))\n"
-    "#define get_image_width(i) (get_work_dim () == 3 ? GST_CL_SIZE_ (0) : get_image_width (i))\n"
-    "#define get_image_height(i) (get_work_dim () == 3 ? GST_CL_SIZE_ (1) : get_image_height (i))\n"
-    "#define get_image_dim(i) "
-    "(get_work_dim () == 3 ? (int2) (GST_CL_SIZE_ (0), GST_CL_SIZE_ (1)) : get_image_dim (i))\n"
-    "#endif\n";
+static gboolean
+set_group (GstCLUserKernel *self, const guint chosen[2], GError **error)
+{
+  const size_t *required = self->built->required_group;
+  size_t most = MIN (self->built->max_group_size, self->context->device->max_group_size);
+
+  for (guint axis = 0; axis < 2; axis++)
+    self->group[axis] = required[0] ? required[axis] : chosen[axis];
+  if (required[2] > 1)
+    return GST_CL_REFUSE (error, "The kernel \"%s\" requires groups that are %zu deep, not 1",
+        self->name, required[2]);
+  return self->group[0] * self->group[1] <= most ||
+      GST_CL_REFUSE (error,
+          "A group of %zux%zu is too large: the device runs the kernel \"%s\" with at most %zu "
+          "work "
+          "items in one",
+          self->group[0], self->group[1], self->name, most);
+}
+
+/* Takes @handle. */
+static gboolean
+adopt (GstCLUserKernel *self, cl_kernel handle, GError **error)
+{
+  gchar name[1024] = "";
+  cl_uint count;
+
+  if (!GST_CL_CALL (
+          error, clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL)) {
+    clReleaseKernel (handle);
+    return FALSE;
+  }
+  self->built = gst_cl_kernel_new (self->context, handle, gst_cl_name_in_source (name), error);
+  if (!self->built ||
+      !GST_CL_CALL (error, clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL))
+    return FALSE;
+  self->name = self->built->recipe.entry;
+  self->n_arguments = count;
+  self->arguments = g_new0 (GstCLUserArgument, count);
+  return (count <= GST_CL_MAX_ARGUMENTS ||
+             GST_CL_REFUSE (error, "The kernel \"%s\" has %u arguments, and may have %d",
+                 self->name, count, GST_CL_MAX_ARGUMENTS)) &&
+      GST_CL_CALL (error, clGetKernelWorkGroupInfo, handle, self->context->device->id,
+          CL_KERNEL_LOCAL_MEM_SIZE, sizeof self->local_size, &self->local_size, NULL);
+}
 
 GstCLUserKernel *
 gst_cl_user_kernel_new (GstCLContext *context, const gchar *source, const gchar *options,
-    const gchar *entry, gboolean has_progress, GError **error)
+    const gchar *entry, const guint group[2], GError **error)
 {
   g_autoptr (GstCLUserKernel) self = g_new0 (GstCLUserKernel, 1);
-  cl_device_id device = context->device->id;
-  cl_uint count;
+  g_autofree gchar *text = add_prelude (source, group[0] > 0);
+  cl_kernel handle = gst_cl_program_get_kernel (context, text, options, entry, error);
 
   self->context = context;
-  self->has_progress = has_progress;
-  if (!context->device->has_images) {
-    (void) REFUSE (error,
-        "The device has no images, which users' kernels work on. Choose another with the property "
-        "\"device\"");
+  if (!handle || !adopt (self, handle, error) || !set_group (self, group, error))
     return NULL;
-  }
-  g_autofree gchar *text = g_strconcat (quick_sizes, source, NULL);
-  self->handle = gst_cl_program_get_kernel (context, text, options, entry, error);
-  if (!self->handle ||
-      !GST_CL_CALL (
-          error, clGetKernelInfo, self->handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL) ||
-      !GST_CL_CALL (error, clGetKernelWorkGroupInfo, self->handle, device,
-          CL_KERNEL_WORK_GROUP_SIZE, sizeof self->max_group_size, &self->max_group_size, NULL) ||
-      !GST_CL_CALL (error, clGetKernelWorkGroupInfo, self->handle, device,
-          CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof self->required_group, self->required_group,
-          NULL))
-    return NULL;
+  for (guint i = 0; i < self->n_arguments; i++) {
+    GstCLUserArgument *argument = &self->arguments[i];
 
-  self->n_arguments = count;
-  self->arguments = g_new0 (Argument, count);
-  for (guint i = 0; i < count; i++) {
-    if (!describe_argument (self->handle, i, &self->arguments[i], error))
+    if (!describe_argument (handle, i, argument, error) ||
+        (may_be_typedef (argument) && !resolve_typedef (context, text, options, argument, error)))
       return NULL;
   }
   return g_steal_pointer (&self);
@@ -122,159 +210,8 @@ gst_cl_user_kernel_free (GstCLUserKernel *self)
     gst_cl_table_clear (&self->arguments[i].array);
   }
   g_free (self->arguments);
-  g_clear_pointer (&self->handle, clReleaseKernel);
+  g_clear_pointer (&self->built, gst_cl_kernel_free);
   g_free (self);
-}
-
-static guint
-count_role (const GstCLUserKernel *self, guint n_arguments, Role role)
-{
-  guint count = 0;
-
-  for (guint i = 0; i < n_arguments; i++)
-    count += self->arguments[i].role == role;
-  return count;
-}
-
-gboolean
-gst_cl_user_kernel_takes_previous (const GstCLUserKernel *self)
-{
-  return count_role (self, self->n_arguments, GETS_PREVIOUS) > 0;
-}
-
-static gboolean
-bind_image (GstCLUserKernel *self, guint index, guint n_inputs, GError **error)
-{
-  Argument *argument = &self->arguments[index];
-
-  if (argument->access != CL_KERNEL_ARG_ACCESS_READ_ONLY) {
-    argument->role = GETS_OUTPUT;
-    return count_role (self, index, GETS_OUTPUT) == 0 || REFUSE (error, "there is only one output");
-  }
-  argument->role = g_str_equal (argument->name, "previous") ? GETS_PREVIOUS : GETS_INPUT;
-  return (argument->role == GETS_INPUT ? count_role (self, index, GETS_INPUT) : 0) < n_inputs ||
-      REFUSE (error, "the element has %u %s", n_inputs, n_inputs == 1 ? "input" : "inputs");
-}
-
-static gboolean
-bind_param (GstCLUserKernel *self, guint index, const GValue *value, GError **error)
-{
-  Argument *argument = &self->arguments[index];
-  GstCLTable *array = &argument->array;
-
-  argument->role = GETS_PARAM;
-  if (argument->type.size == 0 ||
-      (argument->type.is_pointer && argument->address != CL_KERNEL_ARG_ADDRESS_CONSTANT))
-    return REFUSE (
-        error, "\"params\" gives only scalars, vectors and arrays for a constant pointer");
-
-  g_autoptr (GBytes) bytes = gst_cl_param_to_bytes (value, &argument->type, error);
-  if (!bytes)
-    return FALSE;
-
-  gsize size;
-  gconstpointer data = g_bytes_get_data (bytes, &size);
-  if (!argument->type.is_pointer)
-    return GST_CL_CALL (error, clSetKernelArg, self->handle, index, size, data);
-  return gst_cl_table_set (array, self->context, data, size, error) &&
-      GST_CL_CALL (error, clSetKernelArg, self->handle, index, sizeof (cl_mem), &array->buffer);
-}
-
-static gboolean
-bind_argument (
-    GstCLUserKernel *self, guint index, const GstStructure *params, guint n_inputs, GError **error)
-{
-  Argument *argument = &self->arguments[index];
-  const GValue *value = params ? gst_structure_get_value (params, argument->name) : NULL;
-  gboolean is_scalar = argument->type.width == 1 && !argument->type.is_pointer;
-  gboolean is_float = is_scalar && argument->type.is_float, is_integer = is_scalar && !is_float;
-
-  if (value)
-    return bind_param (self, index, value, error);
-  if (g_str_has_suffix (argument->type_name, "image2d_t"))
-    return bind_image (self, index, n_inputs, error);
-
-  if (is_integer && g_str_equal (argument->name, "plane"))
-    argument->role = GETS_PLANE;
-  else if (is_float && g_str_equal (argument->name, "time"))
-    argument->role = GETS_TIME;
-  else if (is_integer && (index == 1 || g_str_equal (argument->name, "index")))
-    argument->role = GETS_INDEX;
-  else if (is_float && index == 3 && self->has_progress)
-    argument->role = GETS_PROGRESS;
-  else
-    return REFUSE (error,
-        "nothing gives it a value. It is not in \"params\", and it is not an image2d_t, int plane, "
-        "float time or int index");
-  return TRUE;
-}
-
-static gboolean
-check_params (const GstCLUserKernel *self, const GstStructure *params, GError **error)
-{
-  for (gint field = 0; params && field < gst_structure_n_fields (params); field++) {
-    const gchar *name = gst_structure_nth_field_name (params, field);
-    g_autoptr (GString) list = g_string_new (NULL);
-    gboolean found = FALSE;
-
-    for (guint i = 0; i < self->n_arguments && !found; i++) {
-      found = g_str_equal (name, self->arguments[i].name);
-      g_string_append_printf (
-          list, "%s%s %s", i ? ", " : "", self->arguments[i].type_name, self->arguments[i].name);
-    }
-    if (!found)
-      return REFUSE (error, "\"params\" has \"%s\", but the kernel takes (%s)", name, list->str);
-  }
-  return TRUE;
-}
-
-gboolean
-gst_cl_user_kernel_bind (
-    GstCLUserKernel *self, const GstStructure *params, guint n_inputs, GError **error)
-{
-  gchar name[256] = "";
-
-  if (!check_params (self, params, error))
-    return FALSE;
-  for (guint i = 0; i < self->n_arguments; i++) {
-    if (!bind_argument (self, i, params, n_inputs, error)) {
-      g_prefix_error (error,
-          "The argument \"%s %s\" cannot be bound: ", self->arguments[i].type_name,
-          self->arguments[i].name);
-      return FALSE;
-    }
-  }
-  if (count_role (self, self->n_arguments, GETS_OUTPUT) > 0)
-    return TRUE;
-  clGetKernelInfo (self->handle, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-  return REFUSE (error, "The kernel \"%s\" needs a write_only image2d_t for its output", name);
-}
-
-static gboolean
-set_arguments (GstCLUserKernel *self, const GstCLUserCall *call, guint plane, GError **error)
-{
-  const GstCLFrame *const *input = call->inputs;
-  const long double numbers[] = { [GETS_PLANE] = plane, call->time, call->index, call->progress };
-  gboolean ok = TRUE;
-
-  for (guint i = 0; ok && i < self->n_arguments; i++) {
-    const Argument *argument = &self->arguments[i];
-    Role role = argument->role;
-    guint64 scalar;
-
-    if (role < GETS_PARAM) {
-      const GstCLFrame *frame = role == GETS_OUTPUT ? call->output
-          : role == GETS_INPUT                      ? *input++
-                                                    : call->previous;
-
-      ok = GST_CL_CALL (
-          error, clSetKernelArg, self->handle, i, sizeof (cl_mem), &frame->planes[plane]);
-    } else if (role > GETS_PARAM) {
-      gst_cl_type_write (&argument->type, numbers[role], &scalar);
-      ok = GST_CL_CALL (error, clSetKernelArg, self->handle, i, argument->type.size, &scalar);
-    }
-  }
-  return ok;
 }
 
 static size_t
@@ -285,48 +222,22 @@ largest_divisor (size_t number, size_t limit)
   return limit;
 }
 
-/* A GPU's driver would take a strip of one row, which uses the texture cache badly. */
-static const size_t *
-choose_group (const GstCLUserKernel *self, const size_t size[2], size_t group[2])
+GstCLLaunch *
+gst_cl_user_kernel_begin (const GstCLUserKernel *self, const guint size[2], gboolean is_uniform)
 {
-  size_t items = MIN (self->max_group_size, 256);
+  size_t items = MIN (self->built->max_group_size, 256), width = self->group[0],
+         height = self->group[1];
+  gboolean is_rounded = width > 0 && (size[0] % width != 0 || size[1] % height != 0);
+  GstCLLaunch *launch =
+      gst_cl_launch_new_for_kernel (self->context, self->built, is_uniform && !is_rounded ? 3 : 2);
 
-  if (self->required_group[0])
-    return self->required_group;
-  group[0] = largest_divisor (size[0], MIN (items, 32));
-  group[1] = largest_divisor (size[1], items / group[0]);
-  return self->context->device->is_cpu || group[0] * group[1] < 64 ? NULL : group;
-}
-
-static gboolean
-inputs_have_size (const GstCLUserCall *call, guint plane, const size_t size[2])
-{
-  for (guint i = 0; i < call->n_inputs; i++) {
-    const GstCLFrame *in = call->inputs[i];
-
-    if ((size_t) gst_cl_layout_width (&in->layout, plane, in->info.width) != size[0] ||
-        (size_t) gst_cl_layout_height (&in->layout, plane, in->info.height) != size[1])
-      return FALSE;
+  /* A GPU's driver would take a strip of one row, which uses the texture cache badly. */
+  if (width == 0) {
+    width = largest_divisor (size[0], MIN (items, 32));
+    height = largest_divisor (size[1], items / width);
+    if (self->context->device->is_cpu || width * height < 64)
+      return launch;
   }
-  return TRUE;
-}
-
-gboolean
-gst_cl_user_kernel_run (GstCLUserKernel *self, const GstCLUserCall *call, GError **error)
-{
-  const GstCLFrame *out = call->output;
-  GstCLQueue *queue = gst_cl_context_drain (self->context);
-
-  for (guint p = 0; p < out->layout.n_planes; p++) {
-    size_t group[3] = { 1, 1, 1 },
-           size[3] = { gst_cl_layout_width (&out->layout, p, out->info.width),
-             gst_cl_layout_height (&out->layout, p, out->info.height), 1 };
-
-    if (!set_arguments (self, call, p, error) ||
-        !GST_CL_ENQUEUE (error, clEnqueueNDRangeKernel, queue, self->handle,
-            inputs_have_size (call, p, size) ? 3 : 2, NULL, size, choose_group (self, size, group),
-            0, NULL, NULL))
-      return FALSE;
-  }
-  return TRUE;
+  gst_cl_launch_set_group (launch, width, height);
+  return launch;
 }

@@ -1,34 +1,48 @@
-/* A user's kernel, with what each of its arguments gets.
+/* One kernel of a user's source: its arguments, and the groups that it runs in.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #pragma once
 
-#include "gst/cl/frame.h"
+#include "gst/cl/launch.h"
+#include "gst/cl/table.h"
+#include "params.h"
 
-typedef struct _GstCLUserKernel GstCLUserKernel;
+typedef enum {
+  GST_CL_TAKES_VALUE,
+  GST_CL_TAKES_CONSTANT_POINTER,
+  GST_CL_TAKES_CONST_POINTER, /* global const */
+  GST_CL_TAKES_GLOBAL_POINTER,
+  GST_CL_TAKES_LOCAL_POINTER,
+  GST_CL_TAKES_IMAGE, /* a read-only image2d_t */
+  GST_CL_TAKES_VOLUME, /* a read-only image3d_t */
+  GST_CL_TAKES_TARGET, /* an image2d_t that it writes */
+} GstCLArgumentKind;
 
-/* What a frame gives its kernel. All frames are images of exactly their visible size. */
 typedef struct {
-  const GstCLFrame *output, *previous;
-  const GstCLFrame *const *inputs;
-  guint n_inputs;
-  guint64 index;
-  gfloat time, progress;
-} GstCLUserCall;
+  gchar *name, *type_name;
+  GstCLArgumentKind kind;
+  GstCLType type;
+  GstCLTable array; /* the last that it was given; the streaming thread's */
+} GstCLUserArgument;
 
-/* With @has_progress, a float in fourth place gets it. */
+typedef struct {
+  GstCLContext *context;
+  const gchar *name;
+  GstCLKernel *built;
+  size_t group[2]; /* 0 unless the source or the user chose one */
+  cl_ulong local_size; /* of its own variables */
+  guint n_arguments;
+  GstCLUserArgument *arguments;
+} GstCLUserKernel;
+
+/* @entry is NULL for the only one. @group is for a kernel that requires none, and may be 0×0. */
 GstCLUserKernel *gst_cl_user_kernel_new (GstCLContext *context, const gchar *source,
-    const gchar *options, const gchar *entry, gboolean has_progress, GError **error);
+    const gchar *options, const gchar *entry, const guint group[2], GError **error);
 void gst_cl_user_kernel_free (GstCLUserKernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLUserKernel, gst_cl_user_kernel_free)
 
-/* Decides what each argument gets. @params may be NULL. After a failure it must not run. */
-gboolean gst_cl_user_kernel_bind (
-    GstCLUserKernel *kernel, const GstStructure *params, guint n_inputs, GError **error);
-
-gboolean gst_cl_user_kernel_takes_previous (const GstCLUserKernel *kernel);
-
-/* Once for each plane of the output. */
-gboolean gst_cl_user_kernel_run (
-    GstCLUserKernel *kernel, const GstCLUserCall *call, GError **error);
+/* A launch that is to run at @size, and has no arguments yet. @is_uniform says that all its images
+ * have that size. */
+GstCLLaunch *gst_cl_user_kernel_begin (
+    const GstCLUserKernel *kernel, const guint size[2], gboolean is_uniform);

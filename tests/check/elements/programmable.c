@@ -1,45 +1,9 @@
-/* What users' kernels get besides their frame: params, includes, edits, RGB, and other frames. */
-#include "support/support.h"
+/* What users' kernels get besides their frame: params, RGB, groups, and other frames. */
+#include "programs.h"
 
 #include <gst/base/gstbasesrc.h>
+#include <gst/controller/controller.h>
 #include <locale.h>
-
-#define FRAME (GST_SECOND / 25)
-#define KERNEL(arguments, value) \
-  "kernel void k (write_only image2d_t dst" arguments ") {\n" \
-  "  int2 at = (int2) (get_global_id (0), get_global_id (1));\n" \
-  "  write_imagef (dst, at, " value ");\n}\n"
-#define SRC ", read_only image2d_t src"
-#define SHADE(arguments, codes) KERNEL (SRC arguments, "(" codes ") / 255.0f")
-
-static Pipeline *
-program_new (const char *element, const char *code)
-{
-  Pipeline *filter = filter_new ("%s name=p", element);
-
-  g_object_set (pipeline_get (filter, "p"), "code", code, NULL);
-  return filter;
-}
-
-static int
-shade_after (Pipeline *filter, int shade, int width)
-{
-  g_autoptr (Picture) input = picture_new (FORMAT (GRAY8), width, 8, NULL);
-
-  picture_fill (input, 0, shade);
-  filter_push (filter, 0, input, LAYOUT_DEFAULT);
-
-  g_autoptr (Picture) output = filter_pull (filter);
-  return SAMPLE (output, 0, 7, 7);
-}
-
-#define next_shade(filter) shade_after (filter, 0, 8)
-
-static void
-set_params (Pipeline *filter, const char *params)
-{
-  gst_util_set_object_arg (G_OBJECT (pipeline_get (filter, "p")), "params", params);
-}
 
 static const char typed_kernel[] =
     SHADE (", float gain, int count, uchar small, float3 colour, constant float3 *table, ulong big",
@@ -77,12 +41,129 @@ static const char *const bad_params[][3] = { { "p,gian=1", "gian", "float gain" 
 GST_START_TEST (test_bad_params)
 {
   g_autoptr (Pipeline) filter = program_new ("clprogram", typed_kernel);
-  g_autoptr (Picture) input = picture_new (FORMAT (GRAY8), 8, 8, NULL);
 
   set_params (filter, TYPED_PARAMS);
   set_params (filter, bad_params[__i__][0]);
-  filter_push (filter, 0, input, LAYOUT_DEFAULT);
-  pipeline_expect_error (filter, bad_params[__i__][1], bad_params[__i__][2], NULL);
+  expect_error (filter, bad_params[__i__][1], bad_params[__i__][2]);
+}
+GST_END_TEST
+
+GST_START_TEST (test_long_value_gives_a_short_error)
+{
+  g_autoptr (Pipeline) filter = program_new ("clprogram", SHADE (", float gain", "gain"));
+  g_autofree char *text = g_strnfill (500000, 'x');
+  g_autoptr (GstStructure) params = gst_structure_new ("p", "gain", G_TYPE_STRING, text, NULL);
+
+  g_object_set (pipeline_get (filter, "p"), "params", params, NULL);
+  expect_error (filter, "hold xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx…", NULL);
+}
+GST_END_TEST
+
+/* PoCL renames `step` and `mix`, which are built-in functions too. */
+GST_START_TEST (test_typedefs_and_names_of_functions)
+{
+  g_autoptr (Pipeline) filter =
+      program_new ("clprogram kernel=mix params=\"p,step=1.5,ink=<0,0,4>,row=<0,8>\"",
+          "#if 0\ntypedef int real;\n#else\ntypedef float real;\n#endif\n"
+          "typedef real seconds; typedef uchar3 Ink; typedef struct { int i; } Pair;\n" PASS (
+              "other", "global Pair *pair", "")
+              PASS ("mix", WRITES ("dst") ", real step, Ink ink, constant real *row, seconds time",
+                  "write_imagef (dst, at, (2 * step + ink.z + row[1] + 25 * time) / 255)"));
+
+  fail_unless_equals_int (next_shade (filter), 15);
+  fail_unless_equals_int (next_shade (filter), 16);
+  pipeline_set_state (filter, GST_STATE_NULL);
+  g_object_set (pipeline_get (filter, "p"), "kernel", "other", "params", NULL, NULL);
+  gst_util_set_object_arg (G_OBJECT (pipeline_get (filter, "p")), "results", "r,pair=1");
+  expect_error (filter, "pair", "scalars or vectors");
+}
+GST_END_TEST
+
+GST_START_TEST (test_arrays_of_any_length)
+{
+  g_autoptr (Pipeline) filter = program_new ("clprogram params=\"p,count=0,all=<>,few=<>\"",
+      SHADE (", int count, global const int *all, constant float *few",
+          "count ? all[count - 1] % 256 : 7"));
+  g_autoptr (GString) text = g_string_new ("p,count=200000,all=<0");
+
+  fail_unless_equals_int (next_shade (filter), 7);
+  for (int i = 1; i < 200000; i++)
+    g_string_append_printf (text, ",%d", i);
+  set_params (filter, g_string_append_c (text, '>')->str);
+  fail_unless_equals_int (next_shade (filter), 199999 % 256);
+}
+GST_END_TEST
+
+GST_START_TEST (test_controlled_params)
+{
+  g_autoptr (Pipeline) filter =
+      program_new (__i__ ? "clprogrammixer params=p,gain=0,n_steps=0,base=1 params::base=100"
+                         : "clprogram params=p,gain=0,n_steps=0,base=1 params::base=100",
+          SHADE (", float gain, int n_steps, int base", "gain + n_steps + base"));
+  g_autoptr (GstObject) values = GST_OBJECT (
+      gst_child_proxy_get_child_by_name (GST_CHILD_PROXY (pipeline_get (filter, "p")), "params"));
+  g_autoptr (GstControlSource) ramp = gst_interpolation_control_source_new ();
+  double gain;
+
+  g_object_set (ramp, "mode", GST_INTERPOLATION_MODE_LINEAR, NULL);
+  gst_timed_value_control_source_set (GST_TIMED_VALUE_CONTROL_SOURCE (ramp), 0, 0);
+  gst_timed_value_control_source_set (GST_TIMED_VALUE_CONTROL_SOURCE (ramp), 10 * FRAME, 12);
+  gst_object_add_control_binding (
+      values, gst_direct_control_binding_new_absolute (values, "gain", ramp));
+  gst_object_add_control_binding (
+      values, gst_direct_control_binding_new_absolute (values, "n_steps", ramp));
+  for (int frame = 0; frame < 6; frame++)
+    fail_unless_equals_int (next_shade (filter), 100 + 2 * round (1.2 * frame));
+  gst_child_proxy_get (GST_CHILD_PROXY (pipeline_get (filter, "p")), "params::gain", &gain, NULL);
+  fail_unless_equals_float (gain, 6);
+  fail_unless_equals_int (pipeline_count_warnings (filter, ""), 0);
+}
+GST_END_TEST
+
+/* Each group of 8×4 turns its tile by half a turn. Nothing keeps a work item from writing outside.
+ */
+#define TURNED_TILE(arguments, declaration) \
+  PASS ("k", WRITES ("dst") SRC arguments, \
+      declaration "int i = get_local_id (1) * 8 + get_local_id (0);" \
+                  "tile[i] = read_imagef (src, min (at, get_image_dim (src) - 1)); barrier " \
+                  "(CLK_LOCAL_MEM_FENCE);" \
+                  "write_imagef (dst, at, tile[31 - i])")
+
+static const char *const grouped[][2] = {
+  { "clprogram group-size=2x2",
+      "__attribute__ ((reqd_work_group_size (8, 4, 1))) " TURNED_TILE (
+          "", "local float4 tile[32];") },
+  { "clprogram group-size=8x4", TURNED_TILE (", local float4 *tile", "") },
+  { "clprogram group-size=8x4 sizes=s,tile=40", TURNED_TILE (", local float4 *tile", "") },
+};
+
+GST_START_TEST (test_groups_at_every_size)
+{
+  g_autoptr (Pipeline) filter = program_new (grouped[__i__][0], grouped[__i__][1]);
+  const int sizes[][2] = { { 1, 1 }, { 37, 21 }, { 1920, 1080 } };
+
+  for (guint i = 0; i < (__i__ ? 2 : 3); i++) {
+    g_autoptr (Picture) input =
+        picture_new_random (FORMAT (I420), sizes[i][0], sizes[i][1], NULL, 1);
+    g_autoptr (Picture) expected = picture_copy (input);
+    g_autoptr (Picture) output = next_picture (filter, input);
+
+    FOR_EACH_SAMPLE (expected, c, x, y)
+      SAMPLE (expected, c, x, y) = picture_clamped (input, c, x ^ 7, y ^ 3);
+    assert_pictures_equal (output, expected, "turned tiles");
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_groups_that_cannot_be)
+{
+  const char *const cases[][3] = { { "clprogram group-size=wide", "group-size", "16x8" },
+    { "clprogram group-size=999x999", "999x999", "too large" },
+    { "clprogram", "tile", "group-size" },
+    { "clprogram group-size=8x4 sizes=s,tile=99999999", "tile", "not 99999999" } };
+  g_autoptr (Pipeline) filter = program_new (cases[__i__][0], grouped[1][1]);
+
+  expect_error (filter, cases[__i__][1], cases[__i__][2]);
 }
 GST_END_TEST
 
@@ -90,61 +171,13 @@ GST_START_TEST (test_previous)
 {
   g_autoptr (Pipeline) filter = program_new (
       "clprogram", KERNEL (", read_only image2d_t previous" SRC, "read_imagef (previous, at)"));
-  GstPad *pad = pipeline_get (filter, "p")->sinkpads->data;
 
   fail_unless_equals_int (shade_after (filter, 10, 8), 10);
   fail_unless_equals_int (shade_after (filter, 20, 8), 10);
   fail_unless_equals_int (shade_after (filter, 30, 8), 20);
   fail_unless_equals_int (shade_after (filter, 40, 9), 40);
-
-  g_autoptr (GstEvent) segment = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
-  gst_pad_send_event (pad, gst_event_new_flush_start ());
-  gst_pad_send_event (pad, gst_event_new_flush_stop (FALSE));
-  gst_pad_send_event (pad, g_steal_pointer (&segment));
+  flush (filter);
   fail_unless_equals_int (shade_after (filter, 50, 9), 50);
-}
-GST_END_TEST
-
-static Pipeline *
-watcher_new (const char *name, const char *code)
-{
-  Pipeline *filter = filter_new ("clprogram name=p watch=true");
-
-  g_object_set (pipeline_get (filter, "p"), "location", scratch_file (name, code, -1), NULL);
-  return filter;
-}
-
-static void
-await_shade (Pipeline *filter, int old, int wanted)
-{
-  for (int tries = 0, shade; (shade = next_shade (filter)) != wanted; tries++) {
-    fail_unless (shade == old && tries < 3000, "the shade is %d, not %d", shade, wanted);
-    g_usleep (10 * G_TIME_SPAN_MILLISECOND);
-  }
-}
-
-GST_START_TEST (test_includes_and_edits)
-{
-  scratch_file ("the inner.h", "\xef\xbb\xbf#pragma once\r\nconstant int inner = 3;\r\n", -1);
-  scratch_file ("outer.h", "#include \"the inner.h\"\n#define OUTER 4", -1);
-  g_autoptr (Pipeline) filter = watcher_new ("watched.cl",
-      "#include \"outer.h\" // why\n # include \"the inner.h\"\n/*\n#include \"outer.h\"\n*/\n#if "
-      "0\n#include \"absent.h\"\n#endif\n" SHADE ("", "inner + OUTER"));
-
-  fail_unless_equals_int (next_shade (filter), 7);
-  scratch_file ("outer.h", "#define OUTER 40", -1);
-  await_shade (filter, 7, 43);
-
-  scratch_file ("watched.cl", "#include \"outer.h\"\n\nbroken here", -1);
-  for (int tries = 0; pipeline_count_warnings (filter, "watched.cl:3") == 0; tries++) {
-    fail_unless (next_shade (filter) == 43 && tries < 3000, "no warning");
-    g_usleep (10 * G_TIME_SPAN_MILLISECOND);
-  }
-  g_usleep (300 * G_TIME_SPAN_MILLISECOND);
-  fail_unless_equals_int (next_shade (filter), 43);
-  fail_unless_equals_int (pipeline_count_warnings (filter, ""), 1);
-  scratch_file ("watched.cl", SHADE ("", "99"), -1);
-  await_shade (filter, 43, 99);
 }
 GST_END_TEST
 
@@ -194,6 +227,76 @@ GST_START_TEST (test_sampling_as_rgb)
   filter_push (filter, 0, input, LAYOUT_CROPPED);
   g_autoptr (Picture) output = filter_pull (filter);
   assert_pictures_close (output, expected, 0.6, "rotated channels");
+}
+GST_END_TEST
+
+GST_START_TEST (test_output_of_another_format)
+{
+  g_autoptr (Pipeline) filter = program_new ("clprogram sampling=rgb ! video/x-raw,format=BGRx",
+      KERNEL (SRC, "read_imagef (src, at).yzxw"));
+  g_autoptr (Picture) input = patches_new (FORMAT (Y444), "colorimetry=bt709");
+  g_autoptr (Picture) expected = picture_new (FORMAT (BGRx), 48, 32, NULL);
+  g_autoptr (Picture) output = next_picture (filter, input);
+
+  FOR_EACH_SAMPLE (expected, c, x, y) {
+    double rgb[3] = { SAMPLE (input, 0, x, y), SAMPLE (input, 1, x, y), SAMPLE (input, 2, x, y) };
+
+    colour_decode (&input->info, rgb, rgb);
+    SAMPLE (expected, c, x, y) = 255 * rgb[(c + 1) % 3];
+  }
+  assert_pictures_close (output, expected, 0.65, "rotated channels");
+
+  /* The formats stay, and the kernel gets the output's one plane. */
+  gst_util_set_object_arg (G_OBJECT (pipeline_get (filter, "p")), "sampling", "planes");
+  g_autoptr (Picture) by_planes = next_picture (filter, input);
+  assert_pictures_close (by_planes, expected, 0.65, "by planes");
+}
+GST_END_TEST
+
+GST_START_TEST (test_format_stays_if_it_can)
+{
+  g_autoptr (Pipeline) filter =
+      program_new ("clprogram sampling=rgb ! videoconvert ! video/x-raw,format=RGBA",
+          KERNEL (SRC, "read_imagef (src, at)"));
+  g_autoptr (Picture) input = patches_new (FORMAT (NV12), "colorimetry=1:4:5:1,chroma-site=mpeg2");
+
+  picture_free (next_picture (filter, input));
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pipeline_get (filter, "p")->srcpads->data);
+  GstVideoInfo info = video_info_of (caps);
+  fail_unless (gst_video_info_is_equal (&info, &input->info), "%s", gst_caps_to_string (caps));
+}
+GST_END_TEST
+
+GST_START_TEST (test_data_pad_keeps_its_values)
+{
+  g_autoptr (Pipeline) filter = program_new (
+      "clprogrammixer sampling=rgb", KERNEL (SRC READS ("map"), "read_imagef (map, at)"));
+  g_autoptr (Picture) hdr = picture_new (FORMAT (RGBA64_LE), 8, 8, "colorimetry=1:1:14:7");
+  g_autoptr (Picture) map = picture_new_random (FORMAT (RGBA), 8, 8, NULL, 1);
+
+  filter_add_input (filter, "input_0");
+  gst_child_proxy_set (GST_CHILD_PROXY (pipeline_get (filter, "p")), "input_0::data", __i__, NULL);
+  filter_push (filter, 1, map, LAYOUT_DEFAULT);
+  g_autoptr (Picture) output = next_picture (filter, hdr);
+  FOR_EACH_SAMPLE (hdr, c, x, y)
+    SAMPLE (hdr, c, x, y) = 257 * SAMPLE (map, c, x, y);
+  if (__i__)
+    assert_pictures_equal (output, hdr, "a map");
+  else
+    fail_unless (picture_psnr (output, hdr, 0) < 20, "a picture is converted");
+}
+GST_END_TEST
+
+GST_START_TEST (test_linked_input_comes_before_a_special_name)
+{
+  g_autoptr (Pipeline) filter = program_new ("clprogrammixer",
+      __i__ ? KERNEL (SRC READS ("previous"), "read_imagef (previous, at)")
+            : KERNEL (SRC READS ("previous_output"), "read_imagef (previous_output, at)"));
+  g_autoptr (Picture) other = picture_new (FORMAT (GRAY8), 8, 8, NULL);
+
+  picture_fill (other, 0, 77);
+  filter_push (filter, filter_add_input (filter, "input_0"), other, LAYOUT_DEFAULT);
+  fail_unless_equals_int (shade_after (filter, 10, 8), 77);
 }
 GST_END_TEST
 
@@ -269,9 +372,18 @@ programmable_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_test (tcase, test_params);
   tcase_add_loop_test (tcase, test_bad_params, 0, G_N_ELEMENTS (bad_params));
+  tcase_add_test (tcase, test_long_value_gives_a_short_error);
+  tcase_add_test (tcase, test_typedefs_and_names_of_functions);
+  tcase_add_test (tcase, test_arrays_of_any_length);
+  tcase_add_loop_test (tcase, test_controlled_params, 0, 2);
+  tcase_add_loop_test (tcase, test_groups_at_every_size, 0, G_N_ELEMENTS (grouped));
+  tcase_add_loop_test (tcase, test_groups_that_cannot_be, 0, 4);
   tcase_add_test (tcase, test_previous);
-  tcase_add_test (tcase, test_includes_and_edits);
   tcase_add_loop_test (tcase, test_sampling_as_rgb, 0, 5);
+  tcase_add_test (tcase, test_output_of_another_format);
+  tcase_add_test (tcase, test_format_stays_if_it_can);
+  tcase_add_loop_test (tcase, test_data_pad_keeps_its_values, 0, 2);
+  tcase_add_loop_test (tcase, test_linked_input_comes_before_a_special_name, 0, 2);
   tcase_add_loop_test (tcase, test_mixer_with_other_formats_and_sizes, 0, 2);
   tcase_add_loop_test (tcase, test_source, 0, 2);
   return suite;

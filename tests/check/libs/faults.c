@@ -47,10 +47,17 @@ assert_nothing_leaks (const char *name)
   fail_unless_equals_int (rig_count (RIG_VIOLATIONS), 0);
 }
 
+/* Passes, a texture, an array and a result. */
+static const Subject effect = { "clprogram",
+  "clprogram name=e kernel=first,last textures=t,tile=tests/examples/kernels/grain.png "
+  "results=r,sum=1 params=\"p,row=<1>\" code=\"typedef int whole;"
+  "kernel void first (write_only image2d_t a, read_only image2d_t tile, global whole *sum) {}"
+  "kernel void last (write_only image2d_t b, read_only image2d_t a, constant int *row) {}\"" };
+
 /* A context that is kept spares the builds. The same element runs again after each fault. */
 GST_START_TEST (test_each_call_fails)
 {
-  const Subject subject = get_subject (__i__);
+  const Subject subject = __i__ < count_subjects () ? get_subject (__i__) : effect;
 
   /* A device with memory of its own adds the transfers, which are the same in every element. */
   if ((rig_get_modes () & RIG_DISCRETE_GPU) &&
@@ -120,7 +127,7 @@ faults_suite (void)
   /* Thousands of delayed launches would take minutes. */
   rig_set_modes (rig_get_modes () & ~RIG_SLOW_KERNELS);
   suite_add_tcase (suite, tcase);
-  tcase_add_loop_test (tcase, test_each_call_fails, 0, count_subjects ());
+  tcase_add_loop_test (tcase, test_each_call_fails, 0, count_subjects () + 1);
   tcase_add_loop_test (tcase, test_device_is_lost_at_each_call, 0, count_subjects ());
   return suite;
 }
