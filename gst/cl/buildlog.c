@@ -57,8 +57,8 @@ describe_character (gunichar character)
 static void
 append_foreign_character (GString *log, const gchar *source, GStrv lines)
 {
-  g_autoptr (GRegex) foreign = g_regex_new (
-      "(?:" GST_CL_COMMENT_OR_LITERAL ")(*SKIP)(*FAIL)|[\\x80-\\xff]", G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) foreign =
+      g_regex_new (GST_CL_PASS_OVER_COMMENTS "[\\x80-\\xff]", G_REGEX_RAW, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
   gint start, line = 1;
 

@@ -6,9 +6,10 @@
 
 #include "context.h"
 
-/* Matches a comment or a literal of OpenCL C, so that a search can pass over them. */
-#define GST_CL_COMMENT_OR_LITERAL \
-  "(?s:/\\*.*?\\*/)|//.*|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]++|\\\\.)*+'"
+/* Starts a regular expression that is not to match in the comments and literals of OpenCL C. */
+#define GST_CL_PASS_OVER_COMMENTS \
+  "(?:(?s:/\\*.*?\\*/)|//" \
+  ".*|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]++|\\\\.)*+')(*SKIP)(*FAIL)|"
 
 /* The start of the compiler's log, with the files and lines of the #line directives in @source.
  * Before it comes the first character outside comments and literals that is not ASCII, if any. */

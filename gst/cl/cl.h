@@ -145,6 +145,9 @@ GstCLContext *gst_cl_context_from_gst_context (GstContext *context);
  */
 typedef struct _GstCLFrame GstCLFrame;
 
+#define GST_TYPE_CL_FRAME (gst_cl_frame_get_type ())
+GType gst_cl_frame_get_type (void);
+
 /**
  * gst_cl_frame_open: (skip)
  * @buffer: CLMemory, such as an `appsink` gets under %GST_CL_CAPS_FEATURE_MEMORY
@@ -233,8 +236,11 @@ GstBuffer *gst_cl_buffer_new_wrapped (GstCLContext *context, cl_mem memory,
  */
 typedef struct _GstCLLaunch GstCLLaunch;
 
+#define GST_TYPE_CL_LAUNCH (gst_cl_launch_get_type ())
+GType gst_cl_launch_get_type (void);
+
 /**
- * gst_cl_launch_new: (skip)
+ * gst_cl_launch_new:
  * @context: a context
  * @sources: names of registered sources, with spaces between them
  * @entry: the name of the kernel
@@ -244,7 +250,7 @@ typedef struct _GstCLLaunch GstCLLaunch;
 GstCLLaunch *gst_cl_launch_new (GstCLContext *context, const gchar *sources, const gchar *entry);
 
 /**
- * gst_cl_launch_define: (skip)
+ * gst_cl_launch_define:
  * @launch: a launch
  * @name: of a macro
  * @value: its value. Each new one is another build, so it must not come from a size or a slider.
@@ -252,7 +258,7 @@ GstCLLaunch *gst_cl_launch_new (GstCLContext *context, const gchar *sources, con
 void gst_cl_launch_define (GstCLLaunch *launch, const gchar *name, gint value);
 
 /**
- * gst_cl_launch_input: (skip)
+ * gst_cl_launch_input:
  * @launch: a launch
  * @name: as in the parameter `FRAME (name)`
  * @frame: to read
@@ -260,7 +266,7 @@ void gst_cl_launch_define (GstCLLaunch *launch, const gchar *name, gint value);
 void gst_cl_launch_input (GstCLLaunch *launch, const gchar *name, const GstCLFrame *frame);
 
 /**
- * gst_cl_launch_output: (skip)
+ * gst_cl_launch_output:
  * @launch: a launch
  * @name: as in the parameter `FRAME (name)`
  * @frame: to write. Work in place also reads it, through this one name.
@@ -268,29 +274,30 @@ void gst_cl_launch_input (GstCLLaunch *launch, const gchar *name, const GstCLFra
 void gst_cl_launch_output (GstCLLaunch *launch, const gchar *name, const GstCLFrame *frame);
 
 /**
- * gst_cl_launch_argument: (skip)
+ * gst_cl_launch_argument:
  * @launch: a launch
  * @size: of @value in bytes
- * @value: (nullable): copied, or %NULL for local memory
+ * @value: (nullable) (array length=size) (element-type guint8): copied, or %NULL for local
+ *     memory
  */
 void gst_cl_launch_argument (GstCLLaunch *launch, gsize size, gconstpointer value);
 
 /**
- * gst_cl_launch_int: (skip)
+ * gst_cl_launch_int:
  * @launch: a launch
  * @value: for an `int` parameter
  */
 void gst_cl_launch_int (GstCLLaunch *launch, gint value);
 
 /**
- * gst_cl_launch_float: (skip)
+ * gst_cl_launch_float:
  * @launch: a launch
  * @value: for a `float` parameter
  */
 void gst_cl_launch_float (GstCLLaunch *launch, gfloat value);
 
 /**
- * gst_cl_launch_set_group: (skip)
+ * gst_cl_launch_set_group:
  * @launch: a launch
  * @width: of a work group, 32 by default
  * @height: of a work group, 4 by default. It is reduced first if the device cannot run so many.
@@ -298,7 +305,7 @@ void gst_cl_launch_float (GstCLLaunch *launch, gfloat value);
 void gst_cl_launch_set_group (GstCLLaunch *launch, guint width, guint height);
 
 /**
- * gst_cl_launch_run: (skip)
+ * gst_cl_launch_run:
  * @launch: (transfer full): a launch
  * @width: the least number of work items across, which is rounded up to whole groups
  * @height: the same, down
@@ -309,7 +316,7 @@ void gst_cl_launch_set_group (GstCLLaunch *launch, guint width, guint height);
 gboolean gst_cl_launch_run (GstCLLaunch *launch, guint width, guint height, GError **error);
 
 /**
- * gst_cl_launch_run_blocks: (skip)
+ * gst_cl_launch_run_blocks:
  * @launch: (transfer full): a launch
  * @frame: gets a work item for each `Block`, as `BEGIN_BLOCK` expects
  * @error: holds the build log, if that was the failure

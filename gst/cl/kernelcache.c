@@ -4,7 +4,10 @@
  */
 #include "kernelcache.h"
 
+#include "buildlog.h"
 #include "program.h"
+
+#define STAND_IN_MARK "_is_not_given"
 
 G_STATIC_ASSERT (sizeof (GstCLRole) == sizeof (gchar *) + sizeof (GstCLLayout) + 4);
 
@@ -74,9 +77,10 @@ gst_cl_kernel_cache_free (GstCLKernelCache *cache)
   g_free (cache);
 }
 
-/* Writes the macros that pixel.clh and frame.clh know a frame by. */
+/* Writes the macros that pixel.clh and frame.clh know a frame by. A stand-in has one more
+ * parameter, so that it can be told from a frame, and no frame can be passed for it. */
 static void
-describe_role (GString *source, const GstCLRole *role)
+describe_role (GString *source, const GstCLRole *role, gboolean is_stand_in)
 {
   static const gchar *const plane_types[2][2] = { { "global const uchar *restrict",
                                                       "global uchar *" },
@@ -114,7 +118,10 @@ describe_role (GString *source, const GstCLRole *role)
     for (guint p = 0; p < layout->n_planes; p++)
       g_string_append_printf (source, " %s %s_plane%u,",
           declared ? plane_types[role->images][role->writable] : "", name, p);
-    g_string_append_printf (source, " %s %s_geometry\n", declared ? "int16" : "", name);
+    g_string_append_printf (source, " %s %s_geometry", declared ? "int16" : "", name);
+    if (is_stand_in)
+      g_string_append_printf (source, ", %s %s" STAND_IN_MARK, declared ? "int" : "", name);
+    g_string_append_c (source, '\n');
   }
 }
 
@@ -136,9 +143,70 @@ driver_can_inline (const GstCLContext *context, const GstCLRecipe *recipe)
 }
 
 static gboolean
+append_role (GString *source, GstCLContext *context, const GstCLRole *role, gboolean is_stand_in,
+    GError **error)
+{
+  describe_role (source, role, is_stand_in);
+  g_string_append_printf (source, "#define F %s\n", role->name);
+
+  gboolean ok = gst_cl_program_append_file (context, source, "cl/frame.clh", error);
+  g_string_append (source, "#undef F\n");
+  return ok;
+}
+
+/* The other kernels of an application's @text must compile too, whatever they call their frames. */
+static gboolean
+append_stand_ins (GString *source, GstCLContext *context, const GstCLRecipe *recipe,
+    const gchar *text, GError **error)
+{
+  g_autoptr (GRegex) frame = g_regex_new (
+      GST_CL_PASS_OVER_COMMENTS "\\bFRAME\\s*\\(\\s*(\\w+)\\s*\\)", G_REGEX_RAW, 0, NULL);
+  g_autoptr (GHashTable) known = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GMatchInfo) match = NULL;
+  GstCLRole role = { .layout = recipe->n_roles > 0
+        ? recipe->roles[0].layout
+        : gst_cl_layout_of (gst_video_format_get_info (GST_VIDEO_FORMAT_RGBA)),
+    .writable = TRUE };
+  gboolean ok = TRUE;
+
+  for (guint i = 0; i < recipe->n_roles; i++)
+    g_hash_table_add (known, (gpointer) recipe->roles[i].name);
+  for (g_regex_match (frame, text, 0, &match); ok && g_match_info_matches (match);
+       g_match_info_next (match, NULL)) {
+    g_autofree gchar *name = g_match_info_fetch (match, 1);
+
+    role.name = g_intern_string (name);
+    if (g_hash_table_add (known, (gpointer) role.name))
+      ok = append_role (source, context, &role, TRUE, error);
+  }
+  return ok;
+}
+
+static gboolean
+check_no_stand_in (cl_kernel kernel, GError **error)
+{
+  gchar name[1024];
+  cl_uint count;
+
+  if (!GST_CL_CALL (error, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL))
+    return FALSE;
+  for (guint i = 0; i < count; i++) {
+    if (!GST_CL_CALL (
+            error, clGetKernelArgInfo, kernel, i, CL_KERNEL_ARG_NAME, sizeof name, name, NULL))
+      return FALSE;
+    if (g_str_has_suffix (name, STAND_IN_MARK))
+      return gst_cl_fail (error, GST_CL_ERROR, CL_INVALID_KERNEL_ARGS,
+          "it takes FRAME (%.*s), and the launch has no frame of that name",
+          (gint) (strlen (name) - strlen (STAND_IN_MARK)), name);
+  }
+  return TRUE;
+}
+
+static gboolean
 write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe, GError **error)
 {
   g_auto (GStrv) files = g_strsplit (recipe->files, " ", -1);
+  g_autoptr (GString) text = g_string_new (NULL);
 
   g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n#define GST_CL_HAS_FMA %d\n",
       context->device->is_vector_cpu, context->device->has_fma);
@@ -152,14 +220,13 @@ write_source (GString *source, GstCLContext *context, const GstCLRecipe *recipe,
   if (ok && is_built_in (recipe))
     ok = gst_cl_program_append_file (context, source, "cl/private.clh", error) &&
         gst_cl_program_append_file (context, source, "cl/quick.clh", error);
-  for (guint i = 0; ok && i < recipe->n_roles; i++) {
-    describe_role (source, &recipe->roles[i]);
-    g_string_append_printf (source, "#define F %s\n", recipe->roles[i].name);
-    ok = gst_cl_program_append_file (context, source, "cl/frame.clh", error);
-    g_string_append (source, "#undef F\n");
-  }
+  for (guint i = 0; ok && i < recipe->n_roles; i++)
+    ok = append_role (source, context, &recipe->roles[i], FALSE, error);
   for (guint i = 0; ok && files[i]; i++)
-    ok = gst_cl_program_append_file (context, source, files[i], error);
+    ok = gst_cl_program_append_file (context, text, files[i], error);
+  if (ok && !is_built_in (recipe))
+    ok = append_stand_ins (source, context, recipe, text->str, error);
+  g_string_append (source, text->str);
   return ok;
 }
 
@@ -199,9 +266,11 @@ build (GstCLContext *context, GstCLKernel *kernel, GError **error)
   if (!write_source (source, context, &kernel->recipe, error))
     return FALSE;
 
+  gboolean has_stand_ins = strstr (source->str, STAND_IN_MARK) != NULL;
   /* The application's options, which may relax the arithmetic, are not for our own kernels. */
-  g_autofree gchar *options = g_strconcat ("-w -cl-denorms-are-zero ",
-      is_built_in (&kernel->recipe) ? "" : context->build_options, NULL);
+  g_autofree gchar *options =
+      g_strconcat ("-w -cl-denorms-are-zero ", has_stand_ins ? "-cl-kernel-arg-info " : "",
+          is_built_in (&kernel->recipe) ? "" : context->build_options, NULL);
   cl_program program = gst_cl_program_build (context, source->str, options, error);
   if (!program)
     return FALSE;
@@ -209,6 +278,7 @@ build (GstCLContext *context, GstCLKernel *kernel, GError **error)
   clReleaseProgram (program);
 
   if (gst_cl_check (status, "clCreateKernel", error) &&
+      (!has_stand_ins || check_no_stand_in (kernel->handle, error)) &&
       find_max_group_size (context, kernel, error))
     return TRUE;
   g_clear_pointer (&kernel->handle, clReleaseKernel);

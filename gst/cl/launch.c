@@ -65,6 +65,12 @@ gst_cl_launch_new_for_kernel (GstCLContext *context, GstCLKernel *kernel, guint 
   return self;
 }
 
+GstCLLaunch *
+gst_cl_launch_copy (const GstCLLaunch *self)
+{
+  return g_memdup2 (self, sizeof *self);
+}
+
 void
 gst_cl_launch_define (GstCLLaunch *self, const gchar *name, gint value)
 {

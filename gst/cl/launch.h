@@ -15,6 +15,8 @@ G_BEGIN_DECLS
 
 #define gst_cl_launch_value(launch, value) gst_cl_launch_argument (launch, sizeof (value), &(value))
 
+GstCLLaunch *gst_cl_launch_copy (const GstCLLaunch *launch);
+
 /* For a kernel that is built already, and has no FRAME () parameter. Unless a group is set, the
  * driver chooses one, and the size is not rounded. A third dimension has the size 1. */
 GstCLLaunch *gst_cl_launch_new_for_kernel (

@@ -3,7 +3,7 @@ gstcl_sources = files(
   'device.c', 'error.c', 'filter.c', 'fixate.c', 'frame.c', 'kernelcache.c', 'launch.c', 'layout.c',
   'mapping.c', 'memory.c', 'mixer.c', 'mixerpad.c', 'placement.c', 'pool.c', 'port-frames.c',
   'port.c', 'program.c', 'queue.c', 'render.c', 'storage.c', 'table.c', 'timeline.c', 'window.c',
-  'buildlog.c', 'metas.c', 'scene.c', 'subtitles.c',
+  'boxed.c', 'buildlog.c', 'metas.c', 'scene.c', 'subtitles.c',
   'interop/dmabuf.c', 'interop/dmaheap.c', 'interop/drmcaps.c', 'interop/host.c',
   'interop/import.c', 'interop/interop.c', '../geometry/orientation.c',
 )
@@ -37,7 +37,8 @@ endif
 
 # The functions that cl.h documents are public. The rest is for this project's own plugin, and its
 # symbol version ties the two to one release.
-public = ['gst_cl_error_quark', 'gst_cl_context_get_type', 'gst_cl_filter_get_type']
+public = ['gst_cl_error_quark', 'gst_cl_context_get_type', 'gst_cl_filter_get_type',
+  'gst_cl_frame_get_type', 'gst_cl_launch_get_type']
 foreach line : fs.read('cl.h').split('\n')
   if line.startswith(' * gst_cl_') and line.contains(':') and not line.contains('()')
     public += line.split(':')[0].substring(3)

@@ -33,11 +33,12 @@ static void
 gst_cl_filter_app_class_init (GstCLFilterAppClass *klass)
 {
   GstCLFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
+  GType frame_type = GST_TYPE_CL_FRAME | G_SIGNAL_TYPE_STATIC_SCOPE;
 
   /* gboolean handler (GstElement *, const GstCLFrame *in, const GstCLFrame *out, GError **,
    * gpointer) runs in the streaming thread, and enqueues kernels that write all of `out`. */
   process_signal = g_signal_new ("process", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
-      NULL, NULL, G_TYPE_BOOLEAN, 3, G_TYPE_POINTER, G_TYPE_POINTER, G_TYPE_POINTER);
+      NULL, NULL, G_TYPE_BOOLEAN, 3, frame_type, frame_type, G_TYPE_POINTER);
   DESCRIBE (klass, "application filter", "Filter/Effect",
       "Hands each frame to the application's own kernels");
   gst_cl_filter_class_allow_resizing (filter_class);

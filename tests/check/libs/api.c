@@ -155,6 +155,50 @@ GST_START_TEST (test_a_kernel_keeps_its_names)
 }
 GST_END_TEST
 
+static gboolean
+run_two_kernels (GstElement *element, const GstCLFrame *in, const GstCLFrame *out, GError **error,
+    const char *name)
+{
+  GstCLContext *context = gst_cl_frame_get_context (in);
+  GstCLLaunch *clear = gst_cl_launch_new (context, "two.cl", "clear"), *invert;
+
+  gst_cl_context_add_source (context, "two.cl",
+      "kernel void clear (FRAME (canvas)) { store_texel (canvas, 0, get_global_id (0), "
+      "get_global_id (1), 0); }\n"
+      "float4 fetch (FRAME (from), int x, int y) { return load_texel (from, 0, x, y); }\n"
+      "kernel void invert (FRAME (to), FRAME (from)) {\n"
+      "  int x = get_global_id (0), y = get_global_id (1);\n"
+      "  if (y < 4) store_texel (to, 0, x, y, 1 - fetch (PASS (from), x, y));\n"
+      "}\n");
+  gst_cl_launch_output (clear, "canvas", out);
+  if (!gst_cl_launch_run (clear, 8, 8, error))
+    return FALSE;
+  invert = gst_cl_launch_new (context, "two.cl", "invert");
+  gst_cl_launch_output (invert, "to", out);
+  gst_cl_launch_input (invert, name, in);
+  return gst_cl_launch_run (invert, 8, 8, error);
+}
+
+GST_START_TEST (test_kernels_with_other_frame_names)
+{
+  g_autoptr (Pipeline) filter = filter_new ("clfilterapp name=e");
+  g_autoptr (Picture) picture = picture_new_random (FORMAT (GRAY8), 8, 8, NULL, 1);
+
+  g_signal_connect (
+      pipeline_get (filter, "e"), "process", G_CALLBACK (run_two_kernels), __i__ ? "form" : "from");
+  filter_push (filter, 0, picture, LAYOUT_DEFAULT);
+  if (__i__) {
+    pipeline_expect_error (filter, "invert", "FRAME (from)", NULL);
+    return;
+  }
+
+  g_autoptr (Picture) output = filter_pull (filter);
+  FOR_EACH_SAMPLE (picture, c, x, y)
+    SAMPLE (picture, c, x, y) = y < 4 ? 255 - SAMPLE (picture, c, x, y) : 0;
+  assert_pictures_equal (output, picture, "after both");
+}
+GST_END_TEST
+
 static Suite *
 api_suite (void)
 {
@@ -165,6 +209,7 @@ api_suite (void)
   tcase_add_test (tcase, test_errors);
   tcase_add_test (tcase, test_own_memory_in_and_out);
   tcase_add_test (tcase, test_a_kernel_keeps_its_names);
+  tcase_add_loop_test (tcase, test_kernels_with_other_frame_names, 0, 2);
   return suite;
 }
 
