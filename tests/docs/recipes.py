@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from workshop import ROOT, Failure, report, shell, workshop
+from workshop import ROOT, Failure, run_checks, shell
 
 MEDIA = Path(os.environ.get("GST_CL_TEST_MEDIA", ROOT / "../shared/media")).resolve()
 PICTURES = [Path(folder).resolve() for folder in sys.argv[1:]]
@@ -117,15 +117,7 @@ def main() -> None:
         print(f"SKIP: there are no clips in {MEDIA}")
         sys.exit(77)
 
-    checks: list[Callable[[], None]] = [ladder, fit, thumbnail, logo]
-    failures = []
-    with workshop():
-        for check in checks:
-            try:
-                check()
-            except Failure as failure:
-                failures.append(failure)
-    report(len(checks), failures)
+    run_checks([ladder, fit, thumbnail, logo])
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -53,3 +53,15 @@ def report(n_cases: int, failures: list[Failure]) -> None:
     share = 100 * (n_cases - len(failures)) // n_cases
     print(f"{share}%: Checks: {n_cases}, Failures: {len(failures)}, Errors: 0")
     sys.exit(1 if failures else 0)
+
+
+def run_checks(checks: list[Callable[[], None]]) -> None:
+    """Runs each in one workshop, and ends the program with their total."""
+    failures = []
+    with workshop():
+        for check in checks:
+            try:
+                check()
+            except Failure as failure:
+                failures.append(Failure(f"{check.__name__}: {failure}"))
+    report(len(checks), failures)

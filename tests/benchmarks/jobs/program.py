@@ -1,9 +1,10 @@
-"""A user's kernel, alone and between an overlay and a transpose."""
+"""A user's kernel, alone and between an overlay and a transpose, and one of several passes."""
 
 from pathlib import Path
 
 from benchmark import CL, LOGO, Expect, FFmpeg, Floor, Gst, Job, Size, Video
 from benchmark import example_kernel, repeated, resident, row
+from benchmark.gstreamer import QUEUE
 
 from .overlay import POSITION, with_cloverlay
 
@@ -67,6 +68,35 @@ def chain(size: Size) -> Job:
         Floor(6 * video.bytes, launches=4),
         must=2,
         aim=4,
+    )
+
+
+@row("any")
+def bloom(size: Size) -> Job:
+    """A bloom of three passes in one element, beside the same in three, on NV12, resident."""
+    video = Video("NV12", size)
+    example_kernel("common.clh")
+    common = f"location={example_kernel('bloom.cl')} sampling=rgb"
+    source, end = resident(video), video.caps(CL)
+    one = f"""{source} ! clprogram {common} kernel=bright,blur,glow sizes=s,bright=0.25,blur=0.25
+        params=p,threshold=0.8,strength=2 ! {end}"""
+
+    def three(between: str) -> Gst:
+        small = f"width={size.width // 4},height={size.height // 4}"
+        return Gst(
+            f"three elements, {between} between",
+            f"""{source} ! tee name=t ! {QUEUE} ! clprogram {common} kernel=bright
+            params=p,threshold=0.8 ! video/x-raw({CL}),format={between},{small}
+            ! clprogram {common} kernel=blur ! m.input_0
+            t. ! {QUEUE} ! clprogrammixer name=m {common} kernel=glow params=p,strength=2 ! {end}""",
+        )
+
+    return Job(
+        Gst("one element", one),
+        Expect(three("RGBA64_LE"), video, tolerance=1),
+        [three("RGBA")],
+        Floor(2 * video.bytes, launches=3),
+        must=1,
     )
 
 
