@@ -42,7 +42,7 @@ build (GstCLUserEditor *self, const GstCLUserSettings *settings, gboolean if_sav
 static gboolean
 load (GstCLUserEditor *self, GError **error)
 {
-  g_autoptr (GstCLUserEffect) effect = NULL, old = NULL;
+  g_autoptr (GstCLUserEffect) effect = NULL;
 
   GST_OBJECT_LOCK (self->owner);
   g_auto (GstCLUserSettings) settings = gst_cl_user_settings_copy (&self->settings);
@@ -53,10 +53,9 @@ load (GstCLUserEditor *self, GError **error)
   gboolean ok = build (self, &settings, !is_edited, &effect, error);
 
   GST_OBJECT_LOCK (self->owner);
-  if (effect) {
-    old = self->latest;
+  g_autoptr (GstCLUserEffect) old = effect ? self->latest : NULL;
+  if (effect)
     self->latest = g_steal_pointer (&effect);
-  }
   self->is_building = FALSE;
   GST_OBJECT_UNLOCK (self->owner);
   return ok;
@@ -151,14 +150,11 @@ look_at_files (GstCLUserEditor *self)
 gboolean
 gst_cl_user_editor_poll (GstCLUserEditor *self, GstCLUserEffect **effect, gboolean *is_building)
 {
-  g_autoptr (GstCLUserEffect) old = NULL;
-
   GST_OBJECT_LOCK (self->owner);
   gboolean is_new = self->latest != *effect, watch = self->watch;
-  if (is_new) {
-    old = *effect;
+  g_autoptr (GstCLUserEffect) old = is_new ? *effect : NULL;
+  if (is_new)
     *effect = gst_cl_user_effect_ref (self->latest);
-  }
   *is_building = self->is_edited || self->is_building;
   GST_OBJECT_UNLOCK (self->owner);
   if (watch)

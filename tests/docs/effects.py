@@ -69,8 +69,11 @@ def bloom() -> None:
 
 
 def upscale() -> None:
+    def lanczos(distance: Any) -> Any:
+        return numpy.sinc(distance) * numpy.sinc(distance / 3) * (abs(distance) < 3)
+
     def double(frame: Image) -> Image:
-        large = resample(frame, lambda d: numpy.sinc(d) * numpy.sinc(d / 3) * (abs(d) < 3), scaled(2))
+        large = resample(frame, lanczos, scaled(2))
         near = numpy.pad(frame.repeat(2, 0).repeat(2, 1), ((1, 1), (1, 1), (0, 0)), "edge")
         corners = numpy.array([near[:-2, :-2], near[:-2, 2:], near[2:, :-2], near[2:, 2:]])
         return large.clip(corners.min(axis=0), corners.max(axis=0))

@@ -88,7 +88,8 @@ def bloom(size: Size) -> Job:
             f"""{source} ! tee name=t ! {QUEUE} ! clprogram {common} kernel=bright
             params=p,threshold=0.8 ! video/x-raw({CL}),format={between},{small}
             ! clprogram {common} kernel=blur ! m.input_0
-            t. ! {QUEUE} ! clprogrammixer name=m {common} kernel=glow params=p,strength=2 ! {end}""",
+            t. ! {QUEUE} ! clprogrammixer name=m {common} kernel=glow params=p,strength=2
+            ! {end}""",
         )
 
     return Job(
