@@ -13,9 +13,6 @@
   g_type_class_peek (GST_IS_CL_MIXER (object) ? GST_TYPE_CL_MIXER : GST_TYPE_CL_FILTER)
 #define BRIDGE(object) (PROGRAM (object)->bridge)
 
-/* Has the functions of gst_cl_filter_class_allow_resizing (). */
-static GstCLFilterClass resizing;
-
 static guint
 count_inputs (GstCLFilter *filter)
 {
@@ -108,16 +105,34 @@ may_convert (GstCLFilter *filter)
           bridge->sink->info.finfo != bridge->src->info.finfo);
 }
 
-/* What needs no conversion comes first. */
+/* An element upstream that can give downstream's format is offered no other, since a converter
+ * there knows more of colour than a kernel's images do. */
 static GstCaps *
-transform_caps (GstCLFilter *filter, GstPadDirection direction, GstCaps *caps)
+transform_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
-  GstCaps *resized = resizing.transform_caps (filter, direction, caps);
+  GstBaseTransformClass *parent = PARENT_CLASS (trans);
+  GstCaps *same = parent->transform_caps (trans, direction, caps, filter);
 
-  if (!may_convert (filter))
-    return resized;
-  return gst_caps_merge (
-      resized, gst_cl_caps_without (resized, "format", "colorimetry", "chroma-site", NULL));
+  if (!may_convert (GST_CL_FILTER (trans)) ||
+      (direction == GST_PAD_SRC && filter && !gst_caps_is_empty (same)))
+    return same;
+
+  g_autoptr (GstCaps) plain = gst_cl_caps_to_plain (caps);
+  g_autoptr (GstCaps) any =
+      gst_cl_caps_without (plain, "format", "colorimetry", "chroma-site", NULL);
+  return gst_caps_merge (same, parent->transform_caps (trans, direction, any, filter));
+}
+
+/* Nothing else that downstream prefers is worth a conversion. */
+static GstCaps *
+keep_format (GstBaseTransform *trans, GstPadDirection direction, GstCaps *incaps, GstCaps *outcaps)
+{
+  GstBaseTransformClass *parent = PARENT_CLASS (trans);
+  g_autoptr (GstCaps) same = parent->transform_caps (trans, direction, incaps, outcaps);
+
+  if (!gst_caps_is_empty (same))
+    gst_caps_replace (&outcaps, same);
+  return parent->fixate_caps (trans, direction, incaps, outcaps);
 }
 
 static void
@@ -129,14 +144,9 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
     return;
 
   GstStructure *out = gst_cl_fixate_format (outcaps, &in);
-  const GstStructure *own = gst_caps_get_structure (incaps, 0);
-  resizing.fixate_caps (filter, incaps, outcaps);
-  if (g_strcmp0 (gst_structure_get_string (out, "format"), in.finfo->name) != 0) {
+  gst_cl_fixate_resized (out, &in);
+  if (g_strcmp0 (gst_structure_get_string (out, "format"), in.finfo->name) != 0)
     gst_cl_fixate_colour (out, &in);
-    return;
-  }
-  gst_cl_fixate_string (out, "colorimetry", gst_structure_get_string (own, "colorimetry"));
-  gst_cl_fixate_string (out, "chroma-site", gst_structure_get_string (own, "chroma-site"));
 }
 
 static gboolean
@@ -176,15 +186,17 @@ void
 gst_cl_program_filter_class_init (GstCLFilterClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
 
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   object_class->finalize = finalize;
   gst_cl_user_program_install (object_class);
-  GST_BASE_TRANSFORM_CLASS (klass)->sink_event = sink_event;
-  GST_BASE_TRANSFORM_CLASS (klass)->generate_output = generate_output;
-  gst_cl_filter_class_allow_resizing (&resizing);
-  klass->transform_caps = transform_caps;
+  transform_class->sink_event = sink_event;
+  transform_class->generate_output = generate_output;
+  transform_class->transform_caps = transform_caps;
+  transform_class->fixate_caps = keep_format;
+  gst_cl_filter_class_allow_resizing (klass);
   klass->fixate_caps = fixate_caps;
   klass->prepare = prepare;
   klass->process = process;

@@ -253,17 +253,25 @@ GST_START_TEST (test_output_of_another_format)
 }
 GST_END_TEST
 
-GST_START_TEST (test_format_stays_if_it_can)
+/* What is before the element, and after it. */
+static const char *const converters[][2] = { { "identity", "videoconvert" },
+  { "videoconvert", "identity" }, { "clconvert", "identity" }, { "clconvert", "clconvert" } };
+
+GST_START_TEST (test_converters_do_the_converting)
 {
   g_autoptr (Pipeline) filter =
-      program_new ("clprogram sampling=rgb ! videoconvert ! video/x-raw,format=RGBA",
-          KERNEL (SRC, "read_imagef (src, at)"));
+      filter_new ("%s ! clprogram name=p sampling=rgb ! %s ! video/x-raw,format=RGBA",
+          converters[__i__][0], converters[__i__][1]);
   g_autoptr (Picture) input = patches_new (FORMAT (NV12), "colorimetry=1:4:5:1,chroma-site=mpeg2");
+  GstElement *element = pipeline_get (filter, "p");
 
-  picture_free (next_picture (filter, input));
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pipeline_get (filter, "p")->srcpads->data);
-  GstVideoInfo info = video_info_of (caps);
-  fail_unless (gst_video_info_is_equal (&info, &input->info), "%s", gst_caps_to_string (caps));
+  g_object_set (element, "code", KERNEL (SRC, "read_imagef (src, at)"), NULL);
+  filter_push (filter, 0, input, LAYOUT_DEFAULT);
+  picture_free (filter_pull (filter));
+  g_autoptr (GstCaps) incaps = gst_pad_get_current_caps (element->sinkpads->data);
+  g_autoptr (GstCaps) outcaps = gst_pad_get_current_caps (element->srcpads->data);
+  GstVideoInfo in = video_info_of (incaps), out = video_info_of (outcaps);
+  fail_unless (gst_video_info_is_equal (&in, &out), "%s", gst_caps_to_string (outcaps));
 }
 GST_END_TEST
 
@@ -381,7 +389,7 @@ programmable_suite (void)
   tcase_add_test (tcase, test_previous);
   tcase_add_loop_test (tcase, test_sampling_as_rgb, 0, 5);
   tcase_add_test (tcase, test_output_of_another_format);
-  tcase_add_test (tcase, test_format_stays_if_it_can);
+  tcase_add_loop_test (tcase, test_converters_do_the_converting, 0, G_N_ELEMENTS (converters));
   tcase_add_loop_test (tcase, test_data_pad_keeps_its_values, 0, 2);
   tcase_add_loop_test (tcase, test_linked_input_comes_before_a_special_name, 0, 2);
   tcase_add_loop_test (tcase, test_mixer_with_other_formats_and_sizes, 0, 2);
