@@ -118,8 +118,8 @@ transform_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *cap
     return same;
 
   g_autoptr (GstCaps) plain = gst_cl_caps_to_plain (caps);
-  g_autoptr (GstCaps) any =
-      gst_cl_caps_without (plain, "format", "colorimetry", "chroma-site", NULL);
+  g_autoptr (GstCaps) any = gst_cl_caps_without (
+      plain, "format", "colorimetry", "chroma-site", GST_CL_MASTERING, GST_CL_LIGHT_LEVEL, NULL);
   return gst_caps_merge (same, parent->transform_caps (trans, direction, any, filter));
 }
 
@@ -147,6 +147,7 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
   gst_cl_fixate_resized (out, &in);
   if (g_strcmp0 (gst_structure_get_string (out, "format"), in.finfo->name) != 0)
     gst_cl_fixate_colour (out, &in);
+  gst_cl_fixate_light (out, incaps, &in);
 }
 
 static gboolean

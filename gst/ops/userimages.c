@@ -4,7 +4,6 @@
  */
 #include "userimages.h"
 
-#include "convert.h"
 #include "gst/cl/copy.h"
 
 /* The frame as the kernel sees it. RGB of 16 bits brings 8-bit YUV back unchanged. */
@@ -73,6 +72,16 @@ free_input (gpointer frame)
     gst_cl_frame_free (frame);
 }
 
+/* Downstream can ask for SDR when the main input is HDR. */
+static gboolean
+transfer_main (GstCLUserImages *self, const GstCLFrame *to, const GstCLFrame *from, GError **error)
+{
+  if (!gst_cl_needs_tone_mapping (&from->info, &to->info))
+    return transfer (to, from, error);
+  return gst_cl_convert_picture (
+      to, from, (GstCLConversion){ .method = GST_CL_METHOD_BILINEAR }, &self->converter, error);
+}
+
 /* Fills @inputs. @out is the frame whose colour they take. */
 static gboolean
 view_inputs (GstCLUserImages *self, const GstCLUserCall *call, const GstCLFrame *out,
@@ -94,7 +103,7 @@ view_inputs (GstCLUserImages *self, const GstCLUserCall *call, const GstCLFrame 
     }
     inputs[i] = find_images (in, &view, (GstCLFrame **) &self->inputs->pdata[i], error);
     if (!inputs[i] || !check_planes (inputs[i], inputs[0], error) ||
-        !transfer (inputs[i], in, error))
+        !(i == 0 ? transfer_main (self, inputs[i], in, error) : transfer (inputs[i], in, error)))
       return FALSE;
   }
   return TRUE;
@@ -128,7 +137,7 @@ gst_cl_user_images_run (GstCLUserImages *self, const GstCLUserPlan *plan, GstCLU
 
     call.output = find_images (out, &view, &self->output, error);
   } else {
-    call.output = !out || gst_cl_convert_format (out, call.inputs[0], error) ? inputs[0] : NULL;
+    call.output = !out || transfer_main (self, out, call.inputs[0], error) ? inputs[0] : NULL;
   }
   if (!call.output)
     return FALSE;
@@ -166,5 +175,6 @@ gst_cl_user_images_clear (GstCLUserImages *self)
   gst_cl_user_images_forget (self);
   g_clear_pointer (&self->inputs, g_ptr_array_unref);
   g_clear_pointer (&self->output, gst_cl_frame_free);
+  gst_cl_converter_clear (&self->converter);
   gst_cl_user_passes_clear (&self->passes);
 }

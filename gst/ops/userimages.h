@@ -4,12 +4,14 @@
  */
 #pragma once
 
+#include "convert.h"
 #include "userpasses.h"
 
 /* The copies that frames need when they are not such images themselves. All zeros are its start. */
 typedef struct {
   GPtrArray *inputs;
   GstCLFrame *output, *previous, *previous_output;
+  GstCLConverter converter;
   GstCLUserPasses passes;
 } GstCLUserImages;
 

@@ -253,6 +253,19 @@ GST_START_TEST (test_output_of_another_format)
 }
 GST_END_TEST
 
+GST_START_TEST (test_sdr_output_of_hdr)
+{
+  const char *sdr = "video/x-raw,format=RGBA64_LE,colorimetry=1:1:5:1";
+  g_autofree char *fragment = g_strconcat ("clprogram sampling=rgb ! ", sdr, NULL);
+  g_autoptr (Pipeline) filter = program_new (fragment, KERNEL (SRC, "read_imagef (src, at)"));
+  g_autoptr (Picture) input = patches_new (FORMAT (Y444_10LE), "colorimetry=bt2100-pq");
+  g_autoptr (Picture) expected = filter_picture (input, LAYOUT_DEFAULT, "clconvert ! %s", sdr);
+  g_autoptr (Picture) output = next_picture (filter, input);
+
+  assert_pictures_close (output, expected, 1, "as clconvert maps tones");
+}
+GST_END_TEST
+
 /* What is before the element, and after it. */
 static const char *const converters[][2] = { { "identity", "videoconvert" },
   { "videoconvert", "identity" }, { "clconvert", "identity" }, { "clconvert", "clconvert" } };
@@ -389,6 +402,7 @@ programmable_suite (void)
   tcase_add_test (tcase, test_previous);
   tcase_add_loop_test (tcase, test_sampling_as_rgb, 0, 5);
   tcase_add_test (tcase, test_output_of_another_format);
+  tcase_add_test (tcase, test_sdr_output_of_hdr);
   tcase_add_loop_test (tcase, test_converters_do_the_converting, 0, G_N_ELEMENTS (converters));
   tcase_add_loop_test (tcase, test_data_pad_keeps_its_values, 0, 2);
   tcase_add_loop_test (tcase, test_linked_input_comes_before_a_special_name, 0, 2);
