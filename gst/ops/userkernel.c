@@ -29,15 +29,6 @@ static const gchar guarded_writes[] =
     "#undef write_imagef\n"
     "#define write_imagef gst_cl_write_inside\n";
 
-static gchar *
-add_prelude (const gchar *source, gboolean has_group)
-{
-  gboolean is_rounded = has_group || strstr (source, "reqd_work_group_size");
-
-  return g_strconcat (strstr (source, "image3d_t") ? "" : quick_sizes,
-      is_rounded && !strstr (source, "read_write") ? guarded_writes : "", source, NULL);
-}
-
 /* Drivers give a typedef's own name, so the compiler is asked what it stands for. The answer comes
  * as the group that a kernel requires. */
 static gboolean
@@ -180,12 +171,13 @@ adopt (GstCLUserKernel *self, cl_kernel handle, GError **error)
           CL_KERNEL_LOCAL_MEM_SIZE, sizeof self->local_size, &self->local_size, NULL);
 }
 
-GstCLUserKernel *
-gst_cl_user_kernel_new (GstCLContext *context, const gchar *source, const gchar *options,
+static GstCLUserKernel *
+build (GstCLContext *context, const gchar *source, gboolean guards_writes, const gchar *options,
     const gchar *entry, const guint group[2], GError **error)
 {
   g_autoptr (GstCLUserKernel) self = g_new0 (GstCLUserKernel, 1);
-  g_autofree gchar *text = add_prelude (source, group[0] > 0);
+  g_autofree gchar *text = g_strconcat (strstr (source, "image3d_t") ? "" : quick_sizes,
+      guards_writes ? guarded_writes : "", source, NULL);
   cl_kernel handle = gst_cl_program_get_kernel (context, text, options, entry, error);
 
   self->context = context;
@@ -199,6 +191,21 @@ gst_cl_user_kernel_new (GstCLContext *context, const gchar *source, const gchar 
       return NULL;
   }
   return g_steal_pointer (&self);
+}
+
+GstCLUserKernel *
+gst_cl_user_kernel_new (GstCLContext *context, const gchar *source, const gchar *options,
+    const gchar *entry, const guint group[2], GError **error)
+{
+  gboolean guards_writes =
+      (group[0] > 0 || strstr (source, "reqd_work_group_size")) && !strstr (source, "read_write");
+  GstCLUserKernel *self = build (context, source, guards_writes, options, entry, group, error);
+
+  if (!self || !guards_writes || self->group[0] > 0)
+    return self;
+  /* The group is another kernel's, and this one need not ask for its image's size at each write. */
+  gst_cl_user_kernel_free (self);
+  return build (context, source, FALSE, options, entry, group, error);
 }
 
 void
