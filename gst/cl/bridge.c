@@ -263,40 +263,6 @@ gst_cl_bridge_drain_before_eos (GstCLBridge *self)
   gst_pad_add_probe (self->src->pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, drain_at_eos, self, NULL);
 }
 
-typedef struct {
-  GstCLBridge *bridge;
-  GstPad *other;
-} Requirement;
-
-static GstPadProbeReturn
-wait_for_link (GstPad *pad, GstPadProbeInfo *info, gpointer data)
-{
-  const Requirement *requirement = data;
-  gint64 limit = g_get_monotonic_time () + GST_CL_LATE_LINK_WAIT;
-  g_autoptr (GError) error = NULL;
-
-  while (!gst_pad_is_linked (requirement->other) &&
-      !gst_pad_has_current_caps (requirement->other) && !GST_PAD_IS_FLUSHING (pad)) {
-    if (g_get_monotonic_time () > limit) {
-      g_set_error (&error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED,
-          "The pad \"%s\" is required, but nothing is linked to it",
-          GST_PAD_NAME (requirement->other));
-      GST_PAD_PROBE_INFO_FLOW_RETURN (info) = gst_cl_bridge_post_error (requirement->bridge, error);
-      gst_buffer_unref (GST_PAD_PROBE_INFO_BUFFER (info));
-      return GST_PAD_PROBE_HANDLED;
-    }
-    g_usleep (10 * G_TIME_SPAN_MILLISECOND);
-  }
-  return GST_PAD_PROBE_OK;
-}
-
-void
-gst_cl_bridge_require_link (GstCLBridge *self, GstPad *pad, GstPad *other)
-{
-  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, wait_for_link,
-      g_memdup2 (&(Requirement){ self, other }, sizeof (Requirement)), g_free);
-}
-
 GstFlowReturn
 gst_cl_bridge_post_error (GstCLBridge *self, const GError *error)
 {

@@ -36,6 +36,7 @@ struct _GstCLBridge {
   guint64 frames, copies, late;
   const gchar *input_path, *output_path;
   gboolean has_failed, has_warned;
+  gboolean converts_if_it_must; /* the output may have another format and colour */
 
   GstCLThrottle throttle; /* the streaming thread's */
 };
@@ -64,12 +65,6 @@ void gst_cl_bridge_ask_neighbours (GstCLBridge *bridge, GstCLNeighbour *neighbou
 
 /* For a base class that has no hook before EOS: drains when that passes the source pad. */
 void gst_cl_bridge_drain_before_eos (GstCLBridge *bridge);
-
-/* How long a first frame waits for a source, such as decodebin, that links late. */
-#define GST_CL_LATE_LINK_WAIT (5 * G_TIME_SPAN_SECOND)
-
-/* Frames on @pad wait that long for the element's pad @other to be linked, and then fail. */
-void gst_cl_bridge_require_link (GstCLBridge *bridge, GstPad *pad, GstPad *other);
 
 /* TRUE if @query asks for our kind of context and has been given one. */
 gboolean gst_cl_bridge_answer_context_query (GstCLBridge *bridge, GstQuery *query);

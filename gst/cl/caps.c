@@ -197,19 +197,3 @@ gst_cl_element_class_add_pad (GstElementClass *klass, const gchar *name, GstPadD
   gst_element_class_add_pad_template (
       klass, gst_pad_template_new_with_gtype (name, direction, presence, caps, pad_type));
 }
-
-gboolean
-gst_cl_answer_with_peer_caps (GstPad *sinkpad, GstPad *srcpad, GstQuery *query)
-{
-  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (sinkpad);
-  g_autoptr (GstCaps) peer = gst_pad_peer_query_caps (srcpad, template);
-  g_autoptr (GstCaps) plain = gst_cl_caps_to_plain (peer);
-  g_autoptr (GstCaps) all = gst_cl_caps_in_any_memory (plain);
-  GstCaps *filter;
-
-  gst_query_parse_caps (query, &filter);
-  g_autoptr (GstCaps) result =
-      gst_caps_intersect_full (filter ? filter : all, all, GST_CAPS_INTERSECT_FIRST);
-  gst_query_set_caps_result (query, result);
-  return TRUE;
-}

@@ -38,9 +38,6 @@ guint gst_cl_caps_find_memory (const GstCaps *caps, const gchar *memory);
  * it, which our own elements do not. */
 void gst_cl_query_put_own_memory_last (GstQuery *query);
 
-/* Answers a caps query on @sinkpad with what the peer of @srcpad takes, in every kind of memory. */
-gboolean gst_cl_answer_with_peer_caps (GstPad *sinkpad, GstPad *srcpad, GstQuery *query);
-
 /* Adds or replaces a template for @formats in every kind of memory. */
 void gst_cl_element_class_add_pad (GstElementClass *klass, const gchar *name,
     GstPadDirection direction, GstPadPresence presence, const gchar *formats, GType pad_type);

@@ -32,3 +32,14 @@ gst_cl_children_init (gpointer interface, gpointer unused)
   proxy->get_child_by_index = get_child_by_index;
   proxy->get_children_count = get_children_count;
 }
+
+GPtrArray *
+gst_cl_list_sink_pads (gpointer self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (GST_OBJECT_GET_LOCK (self));
+  GPtrArray *pads = g_ptr_array_new_with_free_func (gst_object_unref);
+
+  for (const GList *item = GST_ELEMENT (self)->sinkpads; item; item = item->next)
+    g_ptr_array_add (pads, gst_object_ref (item->data));
+  return pads;
+}

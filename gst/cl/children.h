@@ -8,3 +8,6 @@
 
 /* For G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, …). The children are the sink pads. */
 void gst_cl_children_init (gpointer interface, gpointer unused);
+
+/* References to the sink pads of an element, in its own order. */
+GPtrArray *gst_cl_list_sink_pads (gpointer element);

@@ -4,7 +4,6 @@
  */
 #include "filter.h"
 
-#include "fixate.h"
 #include "window.h"
 
 typedef struct {
@@ -15,9 +14,8 @@ typedef struct {
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GstCLFilter, gst_cl_filter, GST_TYPE_BASE_TRANSFORM)
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_cl_filter_parent_class)
 
-static G_DEFINE_QUARK (gst_cl_sink_feature, sink_feature)
-
-    GstCLBridge *gst_cl_filter_get_bridge (GstCLFilter *self)
+GstCLBridge *
+gst_cl_filter_get_bridge (GstCLFilter *self)
 {
   return ((GstCLFilterPrivate *) gst_cl_filter_get_instance_private (self))->bridge;
 }
@@ -65,46 +63,17 @@ gst_cl_filter_is_repeating (GstCLFilter *self)
 static GstCaps *
 transform_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
-  GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (trans);
-  g_autoptr (GstCaps) plain = gst_cl_caps_to_plain (caps);
-  g_autoptr (GstCaps) other = klass->transform_caps
-      ? klass->transform_caps (GST_CL_FILTER (trans), direction, plain)
-      : gst_caps_ref (plain);
-  g_autoptr (GstCaps) all = gst_cl_caps_in_any_memory (other);
-  const gchar *feature = g_type_get_qdata (G_OBJECT_TYPE (trans), sink_feature_quark ());
-
-  if (feature && direction == GST_PAD_SRC)
-    all = gst_cl_caps_add_feature (all, feature);
-
-  g_autoptr (GstCaps) template =
-      gst_pad_get_pad_template_caps (direction == GST_PAD_SINK ? trans->srcpad : trans->sinkpad);
-  g_autoptr (GstCaps) result = gst_caps_intersect_full (all, template, GST_CAPS_INTERSECT_FIRST);
-
-  return filter ? gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST)
-                : g_steal_pointer (&result);
+  return gst_cl_negotiate_transform (BRIDGE (trans),
+      (GstCLTransformCapsFunc) GST_CL_FILTER_GET_CLASS (trans)->transform_caps, direction, caps,
+      filter);
 }
 
 static GstCaps *
 fixate_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *incaps, GstCaps *outcaps)
 {
-  GstCLFilterClass *klass = GST_CL_FILTER_GET_CLASS (trans);
-  const gchar *memory;
-  g_autoptr (GstCaps) input = gst_cl_caps_to_plain (incaps);
-  g_autoptr (GstCaps) plain = gst_cl_port_choose_memory (
-      BRIDGE (trans)->src, gst_cl_caps_get_memory (incaps), outcaps, &memory);
-  GstVideoInfo in;
-
-  gst_caps_unref (outcaps);
-  if (gst_caps_is_empty (plain) || !gst_cl_video_info_from_caps (&in, input))
-    return gst_caps_new_empty ();
-  gst_cl_caps_prefer (plain, &in);
-  if (klass->fixate_caps)
-    klass->fixate_caps (GST_CL_FILTER (trans), input, plain);
-  if (!gst_caps_is_empty (plain)) {
-    gst_cl_fixate_rest (gst_caps_get_structure (plain, 0), &in);
-    plain = gst_caps_fixate (plain);
-  }
-  return gst_cl_caps_in_memory (plain, memory);
+  return gst_cl_negotiate_fixate (BRIDGE (trans),
+      (GstCLTransformCapsFunc) GST_CL_FILTER_GET_CLASS (trans)->transform_caps,
+      (GstCLFixateCapsFunc) GST_CL_FILTER_GET_CLASS (trans)->fixate_caps, incaps, outcaps);
 }
 
 static gboolean
@@ -169,24 +138,10 @@ query (GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
   return TRUE;
 }
 
-void
-gst_cl_filter_sync_values (GstCLFilter *self, gpointer object, GstBuffer *buffer)
-{
-  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
-
-  if (segment->format != GST_FORMAT_TIME)
-    return;
-
-  GstClockTime time =
-      gst_segment_to_stream_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
-  if (GST_CLOCK_TIME_IS_VALID (time))
-    gst_object_sync_values (object, time);
-}
-
 static void
 before_transform (GstBaseTransform *trans, GstBuffer *buffer)
 {
-  gst_cl_filter_sync_values (GST_CL_FILTER (trans), trans, buffer);
+  gst_cl_sync_values (trans, &trans->segment, buffer);
 }
 
 static GstCLWork
@@ -257,7 +212,7 @@ generate_from_window (GstCLFilter *self, GstBuffer *input, GstBuffer **output)
   if (!frame)
     return GST_FLOW_OK;
 
-  gst_cl_filter_sync_values (self, self, frame->buffer);
+  before_transform (GST_BASE_TRANSFORM (self), frame->buffer);
   GstFlowReturn flow = gst_cl_render_kept (BRIDGE (self), frame,
       klass->prepare (self, frame->buffer), (GstCLRenderFunc) klass->process, self, output);
   if (flow == GST_FLOW_OK)
@@ -384,43 +339,11 @@ finalize (GObject *object)
   G_OBJECT_CLASS (PARENT_CLASS)->finalize (object);
 }
 
-static GstCaps *
-free_size (GstCLFilter *filter, GstPadDirection direction, GstCaps *caps)
-{
-  GstCaps *any = gst_cl_caps_without (caps, "width", "height", "pixel-aspect-ratio", NULL);
-
-  /* A source that can make any size should make the output's. */
-  return direction == GST_PAD_SRC ? gst_caps_merge (gst_caps_copy (caps), any) : any;
-}
-
-static void
-fixate_size (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
-{
-  GstVideoInfo in;
-
-  if (gst_cl_video_info_from_caps (&in, incaps))
-    gst_cl_fixate_resized (gst_caps_get_structure (outcaps, 0), &in);
-}
-
 void
 gst_cl_filter_class_allow_resizing (GstCLFilterClass *klass)
 {
-  klass->transform_caps = free_size;
-  klass->fixate_caps = fixate_size;
-}
-
-void
-gst_cl_filter_class_take_feature (GstCLFilterClass *klass, const gchar *feature)
-{
-  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
-  g_autoptr (GstCaps) caps = gst_cl_caps_add_feature (
-      gst_pad_template_get_caps (gst_element_class_get_pad_template (element_class, "sink")),
-      feature);
-
-  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  gst_element_class_add_pad_template (
-      element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
-  g_type_set_qdata (G_TYPE_FROM_CLASS (klass), sink_feature_quark (), (gpointer) feature);
+  klass->transform_caps = (gpointer) gst_cl_free_size;
+  klass->fixate_caps = (gpointer) gst_cl_fixate_free_size;
 }
 
 void

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "caps.h"
 #include "launch.h"
+#include "negotiate.h"
 #include "render.h"
 
 G_BEGIN_DECLS
@@ -17,17 +17,11 @@ GstCLBridge *gst_cl_filter_get_bridge (GstCLFilter *filter);
 /* Lets downstream choose the size of the output. */
 void gst_cl_filter_class_allow_resizing (GstCLFilterClass *klass);
 
-/* Lets the sink pad take caps with this static @feature too, which the output never has. */
-void gst_cl_filter_class_take_feature (GstCLFilterClass *klass, const gchar *feature);
-
 /* Says where the input's pixels go, from the frame in hand on. Metas and pointer events follow. */
 void gst_cl_filter_set_mapping (GstCLFilter *filter, const GstCLMapping *mapping);
 
 /* In `process`, with a window: makes the same input the next output's too. */
 void gst_cl_filter_repeat_frame (GstCLFilter *filter);
 gboolean gst_cl_filter_is_repeating (GstCLFilter *filter);
-
-/* Gives the controlled properties of @object their values at @buffer, a frame of the sink pad. */
-void gst_cl_filter_sync_values (GstCLFilter *filter, gpointer object, GstBuffer *buffer);
 
 G_END_DECLS

@@ -175,6 +175,16 @@ gst_cl_find_field_order (const GstVideoInfo *info, GstBuffer *buffer)
       : GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST;
 }
 
+void
+gst_cl_buffer_set_field_order (GstBuffer *buffer, GstVideoFieldOrder order)
+{
+  GST_BUFFER_FLAG_UNSET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF);
+  if (order != GST_VIDEO_FIELD_ORDER_UNKNOWN)
+    GST_BUFFER_FLAG_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+  if (order == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST)
+    GST_BUFFER_FLAG_SET (buffer, GST_VIDEO_BUFFER_FLAG_TFF);
+}
+
 static gboolean
 is_credible (gdouble peak)
 {

@@ -68,6 +68,7 @@ gboolean gst_cl_is_interlaced (const GstVideoInfo *info, GstBuffer *buffer);
 
 /* Which of them is the earlier, or UNKNOWN if it has none. */
 GstVideoFieldOrder gst_cl_find_field_order (const GstVideoInfo *info, GstBuffer *buffer);
+void gst_cl_buffer_set_field_order (GstBuffer *buffer, GstVideoFieldOrder order);
 
 /* The brightest light that @caps name, in nits, or 0 if a stream cannot truly have that. */
 #define GST_CL_GREATEST_PEAK 10000

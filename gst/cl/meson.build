@@ -1,9 +1,11 @@
 gstcl_sources = files(
   'backlog.c', 'bridge-context.c', 'bridge.c', 'caps.c', 'children.c', 'context.c', 'copy.c',
   'device.c', 'error.c', 'filter.c', 'fixate.c', 'frame.c', 'kernelcache.c', 'launch.c', 'layout.c',
-  'mapping.c', 'memory.c', 'mixer.c', 'mixerpad.c', 'placement.c', 'pool.c', 'port-frames.c',
+  'mapping.c', 'memory.c', 'mixer.c', 'placement.c', 'pool.c', 'port-frames.c',
   'port.c', 'program.c', 'queue.c', 'render.c', 'storage.c', 'table.c', 'timeline.c', 'window.c',
-  'boxed.c', 'buildlog.c', 'metas.c', 'scene.c', 'subtitles.c',
+  'boxed.c',
+  'buildlog.c',
+  'aggregator.c', 'aggregatorpad.c', 'latelinks.c', 'mixerpad.c', 'negotiate.c', 'metas.c', 'scene.c', 'subtitles.c',
   'interop/dmabuf.c', 'interop/dmaheap.c', 'interop/drmcaps.c', 'interop/host.c',
   'interop/import.c', 'interop/interop.c', '../geometry/orientation.c',
 )

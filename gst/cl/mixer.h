@@ -1,27 +1,37 @@
-/* The base class of elements with a main pad and others beside it.
+/* The base class of elements that give one output for each frame of a main input.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #pragma once
 
-#include "filter.h"
+#include "aggregator.h"
 #include "mixerpad.h"
 
-/* A filter whose thread is the main stream's own. Before each frame it picks the other pads'
- * pictures for that running time. */
-#define GST_TYPE_CL_MIXER (gst_cl_mixer_get_type ())
-G_DECLARE_DERIVABLE_TYPE (GstCLMixer, gst_cl_mixer, GST, CL_MIXER, GstCLFilter)
+typedef struct {
+  GstCLAggregator parent;
+  /* For the frame in hand: the GstCLMixerPads, in the order of the numbers in their names. */
+  GPtrArray *pads;
 
-struct _GstCLMixerClass {
-  GstCLFilterClass parent_class;
+  /*< private >*/
+  gboolean is_discont;
+  gboolean qos; /* under the object's lock, as are the next two */
+  GstClockTime earliest;
+  gdouble proportion;
+  guint64 n_processed, n_dropped;
+} GstCLMixer;
 
-  /* Optional. Called when the pictures are picked, and the output can still be renegotiated. */
+typedef struct {
+  GstCLAggregatorClass parent_class;
+
+  /* Optional. Called when the pictures are picked, before the output is negotiated. */
   void (*picked) (GstCLMixer *mixer);
-};
+  /* Takes the main @input, as gst_cl_render () does. */
+  GstFlowReturn (*render) (GstCLMixer *mixer, GstBuffer *input, GstBuffer **output);
+} GstCLMixerClass;
 
-/* Adds the pad of an always template, in the instance's init. The element cannot work without its
- * picture. Not a new reference. */
-GstCLMixerPad *gst_cl_mixer_add_pad (GstCLMixer *mixer, const gchar *name);
+#define GST_TYPE_CL_MIXER (gst_cl_mixer_get_type ())
+GType gst_cl_mixer_get_type (void);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLMixer, gst_object_unref)
 
-/* For `prepare` and `process`: the GstCLMixerPads, in the order of the numbers in their names. */
-GPtrArray *gst_cl_mixer_get_pads (GstCLMixer *mixer);
+#define GST_CL_MIXER_BRIDGE(mixer) (((GstCLAggregator *) (mixer))->bridge)
+#define GST_CL_MIXER_SEGMENT(mixer) (&((GstCLAggregator *) (mixer))->first->parent.segment)

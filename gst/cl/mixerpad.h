@@ -1,54 +1,35 @@
-/* A pad beside the main one: it keeps its stream's pictures until their time comes.
+/* A further input of a GstCLMixer, which supplies a picture for each main frame.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #pragma once
 
-#include "bridge.h"
+#include "aggregatorpad.h"
+
+typedef struct {
+  GstCLAggregatorPad parent;
+  gint eos_action, required; /* atomic */
+  GstClockTime covered; /* how far the pictures that have been taken reach */
+  GstClockTime missed; /* the end of the time that the main stream passed without waiting */
+  gboolean is_shown;
+} GstCLMixerPad;
+
+typedef GstCLAggregatorPadClass GstCLMixerPadClass;
 
 #define GST_TYPE_CL_MIXER_PAD (gst_cl_mixer_pad_get_type ())
-G_DECLARE_DERIVABLE_TYPE (GstCLMixerPad, gst_cl_mixer_pad, GST, CL_MIXER_PAD, GstPad)
+GType gst_cl_mixer_pad_get_type (void);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLMixerPad, gst_object_unref)
 
-struct _GstCLMixerPadClass {
-  GstPadClass parent_class;
-};
+/* Takes the pictures that are due at the running @time. It needs more data if the stream has not
+ * got that far, unless that is a @timeout. */
+GstFlowReturn gst_cl_mixer_pad_advance (GstCLMixerPad *pad, GstClockTime time, gboolean timeout);
 
-/* What the main stream is doing, as far as the other pads care. */
-typedef enum {
-  GST_CL_MAIN_STARTING, /* there is no context yet, so they wait */
-  GST_CL_MAIN_RUNNING,
-  GST_CL_MAIN_ENDED,
-  GST_CL_MAIN_FLUSHING, /* as starting, and the main thread must not wait */
-} GstCLMainState;
+/* Then decides what the pad shows. The main frame may have to be dropped, or be past the end. */
+#define GST_CL_FLOW_DROP GST_FLOW_CUSTOM_SUCCESS
+GstFlowReturn gst_cl_mixer_pad_decide (GstCLMixerPad *pad, GstClockTime time);
 
-typedef enum {
-  GST_CL_PICK_READY, /* with a picture or without */
-  GST_CL_PICK_SKIP, /* a required picture has not come yet */
-  GST_CL_PICK_END, /* the output ends with this pad */
-  GST_CL_PICK_MISSING, /* a required picture will never come */
-  GST_CL_PICK_FLUSHING,
-} GstCLPick;
-
-/* Before the pad is added to the element of @bridge. */
-void gst_cl_mixer_pad_attach (GstCLMixerPad *pad, GstCLBridge *bridge);
-
-void gst_cl_mixer_pad_set_main_state (GstCLMixerPad *pad, GstCLMainState state);
-
-/* For a pad that the element cannot work without, whatever `required` says. */
-void gst_cl_mixer_pad_set_essential (GstCLMixerPad *pad);
-
-/* Lets a live stream run ahead by more pictures, since it cannot wait. */
-void gst_cl_mixer_pad_set_live (GstCLMixerPad *pad, gboolean live);
-
-/* Whether the stream was one picture, which has no times to seek to. */
-gboolean gst_cl_mixer_pad_is_still (GstCLMixerPad *pad);
-
-/* Chooses the picture for the running @time. It waits for the stream to get that far, until
- * @deadline in g_get_monotonic_time ()'s terms, or without limit for -1. */
-GstCLPick gst_cl_mixer_pad_pick (GstCLMixerPad *pad, GstClockTime time, gint64 deadline);
-
-/* What was chosen, or NULL. Only for the main thread, and good until it picks again. */
+/* What it shows, or NULL. */
 const GstCLFrame *gst_cl_mixer_pad_get_frame (GstCLMixerPad *pad);
 
-/* Lets go of the device, once neither thread runs. */
-void gst_cl_mixer_pad_reset (GstCLMixerPad *pad);
+/* Lets upstream go on if the picture is of no use after the running @time. */
+void gst_cl_mixer_pad_release (GstCLMixerPad *pad, GstClockTime time);

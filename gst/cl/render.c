@@ -145,3 +145,14 @@ gst_cl_render_unchanged (
   g_mutex_unlock (&bridge->lock);
   return conclude (bridge, output, &error);
 }
+
+void
+gst_cl_sync_values (gpointer object, const GstSegment *segment, GstBuffer *buffer)
+{
+  GstClockTime time = segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_stream_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
+      : GST_CLOCK_TIME_NONE;
+
+  if (GST_CLOCK_TIME_IS_VALID (time))
+    gst_object_sync_values (object, time);
+}

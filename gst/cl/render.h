@@ -26,4 +26,7 @@ GstFlowReturn gst_cl_render_kept (GstCLBridge *bridge, const GstCLFrame *in, Gst
 GstFlowReturn gst_cl_render_unchanged (
     GstCLBridge *bridge, GstBuffer *input, GstCLRenderFunc func, gpointer data, GstBuffer **output);
 
+/* Gives the controlled properties of @object their values at @buffer. */
+void gst_cl_sync_values (gpointer object, const GstSegment *segment, GstBuffer *buffer);
+
 G_END_DECLS

@@ -34,18 +34,6 @@ REGISTER_ELEMENT (clcompositor, gst_cl_compositor)
 #define PARENT_CLASS GST_AGGREGATOR_CLASS (gst_cl_compositor_parent_class)
 #define BRIDGE(object) (GST_CL_COMPOSITOR (object)->bridge)
 
-/* In the order of zorder. */
-static GPtrArray *
-list_pads (gpointer self)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (GST_OBJECT_GET_LOCK (self));
-  GPtrArray *pads = g_ptr_array_new_with_free_func (gst_object_unref);
-
-  for (const GList *item = GST_ELEMENT (self)->sinkpads; item; item = item->next)
-    g_ptr_array_add (pads, gst_object_ref (item->data));
-  return pads;
-}
-
 static GstCaps *
 update_caps (GstVideoAggregator *aggregator, GstCaps *caps)
 {
@@ -88,6 +76,11 @@ describe_inputs (GPtrArray *pads, GstVideoInfo *info)
     if (gst_util_fraction_compare (info->fps_n, info->fps_d, fps_n, fps_d) > 0)
       fps_n = info->fps_n, fps_d = info->fps_d;
   }
+  /* Fields that were shown twice would make motion run backwards. */
+  if (gst_util_fraction_compare (info->fps_n, info->fps_d, fps_n, fps_d) < 0) {
+    info->interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+    GST_VIDEO_INFO_FIELD_ORDER (info) = GST_VIDEO_FIELD_ORDER_UNKNOWN;
+  }
   info->fps_n = fps_n ? fps_n : 25;
   info->fps_d = fps_d;
   return lowest;
@@ -98,7 +91,7 @@ static GstCaps *
 fixate_src_caps (GstAggregator *aggregator, GstCaps *candidates)
 {
   GstCLCompositor *self = GST_CL_COMPOSITOR (aggregator);
-  g_autoptr (GPtrArray) pads = list_pads (self);
+  g_autoptr (GPtrArray) pads = gst_cl_list_sink_pads (self);
   GstVideoInfo lowest;
   g_autoptr (GstCaps) lowest_caps = describe_inputs (pads, &lowest);
   const gchar *memory = lowest_caps ? gst_cl_caps_get_memory (lowest_caps) : NULL;
@@ -140,6 +133,27 @@ static gboolean
 decide_allocation (GstAggregator *aggregator, GstQuery *query)
 {
   return gst_cl_port_decide_allocation (BRIDGE (aggregator)->src, query);
+}
+
+/* The parent class silently refuses an input unless it has the output's kind of fields, so it is
+ * told that it has. */
+static gboolean
+sink_event (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
+{
+  GstVideoInfo *out = &GST_VIDEO_AGGREGATOR (aggregator)->info, in;
+  const GstVideoFormatInfo *format = out->finfo;
+  GstVideoInterlaceMode mode = out->interlace_mode;
+  GstCaps *caps = NULL;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
+    gst_event_parse_caps (event, &caps);
+  if (!caps || !gst_video_info_from_caps (&in, caps))
+    return PARENT_CLASS->sink_event (aggregator, pad, event);
+
+  out->finfo = in.finfo, out->interlace_mode = in.interlace_mode;
+  gboolean ok = PARENT_CLASS->sink_event (aggregator, pad, event);
+  out->finfo = format, out->interlace_mode = mode;
+  return ok;
 }
 
 static gboolean
@@ -226,7 +240,7 @@ static gboolean
 draw (gpointer data, const GstCLFrame *unused, const GstCLFrame *out, GError **error)
 {
   GstCLCompositor *self = data;
-  g_autoptr (GPtrArray) pads = list_pads (self);
+  g_autoptr (GPtrArray) pads = gst_cl_list_sink_pads (self);
   g_autoptr (GArray) layers = g_array_new (FALSE, FALSE, sizeof (GstCLLayer));
   gboolean ok = TRUE;
 
@@ -264,10 +278,7 @@ finish_buffer (GstAggregator *aggregator, GstBuffer *times)
   GstCLCompositor *self = GST_CL_COMPOSITOR (aggregator);
   GstBuffer *output = g_steal_pointer (&self->output);
 
-  if (self->order != GST_VIDEO_FIELD_ORDER_UNKNOWN)
-    GST_BUFFER_FLAG_SET (times, GST_VIDEO_BUFFER_FLAG_INTERLACED);
-  if (self->order == GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST)
-    GST_BUFFER_FLAG_SET (times, GST_VIDEO_BUFFER_FLAG_TFF);
+  gst_cl_buffer_set_field_order (times, self->order);
   if (output)
     gst_buffer_copy_into (output, times, GST_BUFFER_COPY_METADATA, 0, -1);
   gst_buffer_unref (times);
@@ -284,7 +295,7 @@ static gboolean
 stop (GstAggregator *aggregator)
 {
   GstCLCompositor *self = GST_CL_COMPOSITOR (aggregator);
-  g_autoptr (GPtrArray) pads = list_pads (self);
+  g_autoptr (GPtrArray) pads = gst_cl_list_sink_pads (self);
 
   for (guint i = 0; i < pads->len; i++) {
     gst_cl_compositor_pad_close (pads->pdata[i], TRUE, NULL);
@@ -371,6 +382,7 @@ gst_cl_compositor_class_init (GstCLCompositorClass *klass)
   aggregator_class->fixate_src_caps = fixate_src_caps;
   aggregator_class->negotiated_src_caps = negotiated_src_caps;
   aggregator_class->decide_allocation = decide_allocation;
+  aggregator_class->sink_event = sink_event;
   aggregator_class->sink_query = sink_query;
   aggregator_class->src_query = src_query;
   aggregator_class->src_event = src_event;

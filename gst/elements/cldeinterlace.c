@@ -338,7 +338,7 @@ gst_cl_deinterlace_class_init (GstCLDeinterlaceClass *klass)
   CHOICE (settings.mode, "mode", "Which frames are interlaced", mode_get_type (), MODE_AUTO);
   DESCRIBE (
       klass, "deinterlacer", "Filter/Effect/Deinterlace", "Deinterlaces by bob, yadif or bwdif");
-  gst_cl_filter_class_take_feature (filter_class, GST_CAPS_FEATURE_FORMAT_INTERLACED);
+  gst_cl_element_class_take_feature (GST_ELEMENT_CLASS (klass), GST_CAPS_FEATURE_FORMAT_INTERLACED);
   GST_BASE_TRANSFORM_CLASS (klass)->generate_output = generate_output;
   filter_class->transform_caps = transform_caps;
   filter_class->fixate_caps = fixate_caps;

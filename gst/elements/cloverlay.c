@@ -70,12 +70,11 @@ find_own_width (const GstVideoInfo *picture, const GstVideoInfo *out)
   return CLAMP (round (picture->width * stretch), 1, GST_CL_MAX_LAYER_SIZE);
 }
 
-static GstCLWork
-prepare (GstCLFilter *filter, GstBuffer *input)
+static void
+find_layers (GstCLOverlay *self)
 {
-  GstCLOverlay *self = GST_CL_OVERLAY (filter);
-  GPtrArray *pads = gst_cl_mixer_get_pads (GST_CL_MIXER (filter));
-  GstCLBridge *bridge = gst_cl_filter_get_bridge (filter);
+  GPtrArray *pads = self->parent.pads;
+  GstCLBridge *bridge = GST_CL_MIXER_BRIDGE (self);
   g_autoptr (GList) order = NULL;
 
   for (guint i = pads->len; i-- > 0;) {
@@ -98,22 +97,32 @@ prepare (GstCLFilter *filter, GstBuffer *input)
       gst_cl_scene_add (&bridge->scene, item->data, layer.frame, layer.place, TRUE);
     }
   }
-  return self->layers->len > 0 ? GST_CL_WORK_IN_PLACE : GST_CL_WORK_NONE;
 }
 
 static gboolean
-process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
+draw (gpointer element, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
-  GstCLOverlay *self = GST_CL_OVERLAY (filter);
+  GstCLOverlay *self = element;
 
   return gst_cl_paint (&self->painter, out, in, gst_cl_find_field_order (&in->info, in->buffer),
       self->layers, error);
 }
 
-static void
-stop (GstCLFilter *filter)
+static GstFlowReturn
+render (GstCLMixer *mixer, GstBuffer *input, GstBuffer **output)
 {
-  gst_cl_painter_clear (&GST_CL_OVERLAY (filter)->painter);
+  GstCLOverlay *self = GST_CL_OVERLAY (mixer);
+
+  find_layers (self);
+  return gst_cl_render (GST_CL_MIXER_BRIDGE (self), input,
+      self->layers->len > 0 ? GST_CL_WORK_IN_PLACE : GST_CL_WORK_NONE, draw, self, output);
+}
+
+static gboolean
+stop (GstAggregator *aggregator)
+{
+  gst_cl_painter_clear (&GST_CL_OVERLAY (aggregator)->painter);
+  return GST_AGGREGATOR_CLASS (gst_cl_overlay_parent_class)->stop (aggregator);
 }
 
 static void
@@ -126,15 +135,12 @@ finalize (GObject *object)
 static void
 gst_cl_overlay_class_init (GstCLOverlayClass *klass)
 {
-  GstCLFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->finalize = finalize;
   DESCRIBE (klass, "overlay", "Filter/Editor", "Blends pictures or videos onto a main stream");
   gst_cl_element_class_add_pad (GST_ELEMENT_CLASS (klass), "overlay_%u", GST_PAD_SINK,
       GST_PAD_REQUEST, GST_CL_FORMATS_ALL, gst_cl_overlay_pad_get_type ());
-  filter_class->prepare = prepare;
-  filter_class->process = process;
-  filter_class->stop = stop;
+  GST_AGGREGATOR_CLASS (klass)->stop = stop;
+  klass->parent_class.render = render;
 }
 
 static void

@@ -160,8 +160,8 @@ gst_cl_overlay_compositor_class_init (GstCLOverlayCompositorClass *klass)
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = finalize;
-  gst_cl_filter_class_take_feature (
-      filter_class, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+  gst_cl_element_class_take_feature (
+      GST_ELEMENT_CLASS (klass), GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
   DESCRIBE (klass, "overlay compositor", "Filter/Editor",
       "Draws the subtitles and text that are attached to frames");
   transform_class->propose_allocation = propose_allocation;

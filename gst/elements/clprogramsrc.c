@@ -160,20 +160,6 @@ stop (GstBaseSrc *source)
 }
 
 static void
-set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  gst_cl_user_program_set_property (&GST_CL_PROGRAM_SRC (object)->program, id, value, spec);
-  if (id == FIELD_ID (is_live))
-    gst_base_src_set_live (GST_BASE_SRC (object), g_value_get_boolean (value));
-}
-
-static void
-get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  gst_cl_user_program_get_property (&GST_CL_PROGRAM_SRC (object)->program, id, value, spec);
-}
-
-static void
 finalize (GObject *object)
 {
   gst_cl_user_program_finalize (&GST_CL_PROGRAM_SRC (object)->program);
@@ -187,11 +173,9 @@ gst_cl_program_src_class_init (GstCLProgramSrcClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseSrcClass *source_class = GST_BASE_SRC_CLASS (klass);
 
-  object_class->set_property = set_property;
-  object_class->get_property = get_property;
   object_class->finalize = finalize;
-  gst_cl_bridge_install_properties (object_class);
   gst_cl_user_program_install (object_class);
+  gst_cl_bridge_install_properties (object_class);
   FIELD (is_live,
       g_param_spec_boolean ("is-live", "is-live", "Make frames as the clock goes", FALSE,
           G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));

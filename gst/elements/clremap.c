@@ -31,15 +31,15 @@ DEFINE_ELEMENT (clremap, GstCLRemap, gst_cl_remap, GST_TYPE_CL_MIXER)
 #define SELF GstCLRemap
 
 static GstCaps *
-transform_caps (GstCLFilter *filter, GstPadDirection direction, GstCaps *caps)
+transform_caps (gpointer element, GstPadDirection direction, GstCaps *caps)
 {
   return gst_cl_caps_without (caps, "width", "height", NULL);
 }
 
 static void
-fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
+fixate_caps (gpointer element, GstCaps *incaps, GstCaps *outcaps)
 {
-  GstCLRemap *self = GST_CL_REMAP (filter);
+  GstCLRemap *self = element;
   GstVideoInfo in;
 
   if (!gst_cl_video_info_from_caps (&in, incaps))
@@ -60,15 +60,15 @@ picked (GstCLMixer *mixer)
   const GstVideoInfo *map = &gst_cl_mixer_pad_get_frame (self->xmap)->info;
 
   if (map->width != self->width || map->height != self->height)
-    gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (self));
+    gst_pad_mark_reconfigure (GST_AGGREGATOR_SRC_PAD (self));
   self->width = map->width;
   self->height = map->height;
 }
 
 static gboolean
-process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
+draw (gpointer element, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
-  GstCLRemap *self = GST_CL_REMAP (filter);
+  GstCLRemap *self = element;
   const GstCLFrame *xmap = gst_cl_mixer_pad_get_frame (self->xmap),
                    *ymap = gst_cl_mixer_pad_get_frame (self->ymap);
 
@@ -93,11 +93,21 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
   return gst_cl_launch_run_tiles (launch, out, 4, 1, error);
 }
 
-static void
-stop (GstCLFilter *filter)
+static GstFlowReturn
+render (GstCLMixer *mixer, GstBuffer *input, GstBuffer **output)
 {
-  GST_CL_REMAP (filter)->width = GST_CL_REMAP (filter)->height = 0;
-  gst_cl_maps_set (&GST_CL_REMAP (filter)->maps, NULL, NULL, 1);
+  return gst_cl_render (
+      GST_CL_MIXER_BRIDGE (mixer), input, GST_CL_WORK_NEW_FRAME, draw, mixer, output);
+}
+
+static gboolean
+stop (GstAggregator *aggregator)
+{
+  GstCLRemap *self = GST_CL_REMAP (aggregator);
+
+  self->width = self->height = 0;
+  gst_cl_maps_set (&self->maps, NULL, NULL, 1);
+  return GST_AGGREGATOR_CLASS (gst_cl_remap_parent_class)->stop (aggregator);
 }
 
 static void
@@ -110,7 +120,7 @@ finalize (GObject *object)
 static void
 gst_cl_remap_class_init (GstCLRemapClass *klass)
 {
-  GstCLFilterClass *filter_class = GST_CL_FILTER_CLASS (klass);
+  GstCLMixerClass *mixer_class = &klass->parent_class;
 
   G_OBJECT_CLASS (klass)->finalize = finalize;
   CHOICE (settings.bilinear, "method", "How to sample", method_get_type (), TRUE);
@@ -123,19 +133,19 @@ gst_cl_remap_class_init (GstCLRemapClass *klass)
       "GRAY16_LE", GST_TYPE_CL_MIXER_PAD);
   gst_cl_element_class_add_pad (GST_ELEMENT_CLASS (klass), "ymap", GST_PAD_SINK, GST_PAD_ALWAYS,
       "GRAY16_LE", GST_TYPE_CL_MIXER_PAD);
-  GST_CL_MIXER_CLASS (klass)->picked = picked;
-  filter_class->transform_caps = transform_caps;
-  filter_class->fixate_caps = fixate_caps;
-  filter_class->process = process;
-  filter_class->stop = stop;
+  GST_AGGREGATOR_CLASS (klass)->stop = stop;
+  mixer_class->parent_class.transform_caps = transform_caps;
+  mixer_class->parent_class.fixate_caps = fixate_caps;
+  mixer_class->picked = picked;
+  mixer_class->render = render;
 }
 
 static void
 gst_cl_remap_init (GstCLRemap *self)
 {
   gst_cl_maps_init (&self->maps);
-  gst_cl_filter_set_mapping (GST_CL_FILTER (self),
+  gst_cl_scene_set_mapping (&GST_CL_MIXER_BRIDGE (self)->scene,
       &(GstCLMapping){ .warp = &gst_cl_maps_funcs, .warp_data = &self->maps });
-  self->xmap = gst_cl_mixer_add_pad (GST_CL_MIXER (self), "xmap");
-  self->ymap = gst_cl_mixer_add_pad (GST_CL_MIXER (self), "ymap");
+  self->xmap = gst_cl_aggregator_add_pad (&self->parent.parent, "xmap");
+  self->ymap = gst_cl_aggregator_add_pad (&self->parent.parent, "ymap");
 }

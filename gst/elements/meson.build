@@ -7,7 +7,8 @@ elements = [
 ]
 element_sources = [
   'compositorpad.c', 'plugin.c', 'programfilter.c', 'properties.c', 'transfer.c', 'userprogram.c',
-  'programpad.c', 'resultposter.c', 'usereditor.c', 'uservalues.c',
+  'programpad.c', 'resultposter.c', 'usereditor.c', 'uservalues.c', 'sequencer.c',
+  'sequencer-frames.c',
   '../geometry/transposesettings.c',
 ]
 

@@ -5,15 +5,10 @@
 #pragma once
 
 #include "element.h"
-#include "gst/cl/mixer.h"
 #include "userprogram.h"
 
-/* The instance of both. They have different parents, and a mixer's struct adds nothing to a
- * filter's. */
-typedef struct {
-  GstCLMixer parent;
-  GstCLUserProgram program;
-} GstCLProgramFilter;
+void gst_cl_program_fixate_caps (gpointer element, GstCaps *incaps, GstCaps *outcaps);
 
-void gst_cl_program_filter_class_init (GstCLFilterClass *klass);
-void gst_cl_program_filter_init (GstCLProgramFilter *self);
+/* As gst_cl_render (). @pads are the GstCLProgramPads of the further inputs, or NULL. */
+GstFlowReturn gst_cl_program_render (GstCLUserProgram *program, const GPtrArray *pads,
+    const GstSegment *segment, GstBuffer *input, GstBuffer **output);

@@ -27,8 +27,7 @@ gst_cl_program_pad_class_init (GstCLProgramPadClass *klass)
 {
   SWITCH (is_data, "data",
       "The picture is a map or a mask, which `sampling=rgb` does not bring to the output's "
-      "transfer "
-      "and primaries",
+      "transfer and primaries",
       FALSE);
 }
 

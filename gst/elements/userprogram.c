@@ -23,52 +23,18 @@ enum {
 GST_CL_DEFINE_ENUM (sampling, "GstCLSampling", { FALSE, "Once for each plane", "planes" },
     { TRUE, "Once, with each frame as one RGBA image", "rgb" })
 
-void
-gst_cl_user_program_install (GObjectClass *klass)
-{
-  GParamSpec *specs[] = {
-    [PROP_LOCATION] = g_param_spec_string ("location", "location",
-        "The OpenCL C file. Setting it unsets `code`", NULL, PROPERTY_FLAGS),
-    g_param_spec_string ("code", "code",
-        "OpenCL C, in place of a file. Setting it unsets `location`", NULL, PROPERTY_FLAGS),
-    g_param_spec_string ("kernel", "kernel",
-        "The kernel's name, if there are several; or those of passes, such as \"bright,blur,mix\"",
-        NULL, PROPERTY_FLAGS),
-    g_param_spec_string (
-        "build-options", "build-options", "For the OpenCL compiler", NULL, PROPERTY_FLAGS),
-    g_param_spec_string ("group-size", "group-size",
-        "Of a work group, such as \"16x8\", for kernels that require none. A launch is rounded up "
-        "to "
-        "whole groups",
-        NULL, PROPERTY_FLAGS),
-    g_param_spec_boxed ("sizes", "sizes",
-        "Of the images between passes, such as \"s,bright=0.25,small=64x64\"", GST_TYPE_STRUCTURE,
-        PROPERTY_FLAGS),
-    g_param_spec_boxed ("textures", "textures",
-        "Files for the kernel's images, such as \"t,noise=noise.png,look=film.cube\"",
-        GST_TYPE_STRUCTURE, PROPERTY_FLAGS),
-    g_param_spec_boxed ("results", "results",
-        "The lengths of the arrays that the kernel fills for the application, such as "
-        "\"r,bins=256\"",
-        GST_TYPE_STRUCTURE, PROPERTY_FLAGS),
-    g_param_spec_boxed ("params", "params",
-        "Values for the kernel's arguments, such as \"p,gain=1.5\". Fields are merged; NULL "
-        "removes all",
-        GST_TYPE_STRUCTURE, PROPERTY_FLAGS),
-    g_param_spec_enum (
-        "sampling", "sampling", "How the kernel runs", sampling_get_type (), FALSE, PROPERTY_FLAGS),
-    g_param_spec_boolean ("watch", "watch",
-        "Read the source and the textures again when they are saved", FALSE, PROPERTY_FLAGS),
-  };
+#define KEY "gst-cl-user-program"
 
-  for (guint id = PROP_LOCATION; id <= GST_CL_USER_PROGRAM_LAST_PROPERTY; id++)
-    g_object_class_install_property (klass, id, specs[id]);
-  gst_cl_result_poster_register_meta ();
+GstCLUserProgram *
+gst_cl_user_program_of (gpointer element)
+{
+  return g_object_get_data (element, KEY);
 }
 
 void
 gst_cl_user_program_init (GstCLUserProgram *self, GstCLBridge *bridge, gboolean is_transition)
 {
+  g_object_set_data (G_OBJECT (bridge->element), KEY, self);
   self->bridge = bridge;
   self->values = gst_cl_user_values_new (bridge->element);
   self->has_progress = self->editor.is_optional = is_transition;
@@ -137,25 +103,37 @@ get_setting (GstCLUserEditor *editor, guint id, GValue *value)
   GST_OBJECT_UNLOCK (editor->owner);
 }
 
-void
-gst_cl_user_program_set_property (
-    GstCLUserProgram *self, guint id, const GValue *value, GParamSpec *spec)
+static void
+set_sampling (GstCLUserProgram *self, gboolean as_rgb)
 {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->bridge->lock);
+
+  g_atomic_int_set (&self->as_rgb, as_rgb);
+  self->bridge->converts_if_it_must = as_rgb && self->bridge->uses_images;
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GstCLUserProgram *self = gst_cl_user_program_of (object);
+
   if (id <= GST_CL_BRIDGE_N_PROPERTIES)
     gst_cl_bridge_set_property (self->bridge, id, value);
   else if (id == PROP_PARAMS)
     gst_cl_user_values_merge (self->values, gst_value_get_structure (value));
   else if (id == PROP_SAMPLING)
-    g_atomic_int_set (&self->as_rgb, g_value_get_enum (value));
+    set_sampling (self, g_value_get_enum (value));
   else if (id <= GST_CL_USER_PROGRAM_LAST_PROPERTY)
     set_setting (&self->editor, id, value);
   else
-    gst_cl_set_field (G_OBJECT (self->bridge->element), id, value, spec);
+    gst_cl_set_field (object, id, value, spec);
 }
 
-void
-gst_cl_user_program_get_property (GstCLUserProgram *self, guint id, GValue *value, GParamSpec *spec)
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
+  GstCLUserProgram *self = gst_cl_user_program_of (object);
+
   if (id <= GST_CL_BRIDGE_N_PROPERTIES)
     gst_cl_bridge_get_property (self->bridge, id, value);
   else if (id == PROP_PARAMS)
@@ -165,7 +143,52 @@ gst_cl_user_program_get_property (GstCLUserProgram *self, guint id, GValue *valu
   else if (id <= GST_CL_USER_PROGRAM_LAST_PROPERTY)
     get_setting (&self->editor, id, value);
   else
-    gst_cl_get_field (G_OBJECT (self->bridge->element), id, value, spec);
+    gst_cl_get_field (object, id, value, spec);
+}
+
+void
+gst_cl_user_program_install (GObjectClass *klass)
+{
+  GParamSpec *specs[] = {
+    [PROP_LOCATION] = g_param_spec_string ("location", "location",
+        "The OpenCL C file. Setting it unsets `code`", NULL, PROPERTY_FLAGS),
+    g_param_spec_string ("code", "code",
+        "OpenCL C, in place of a file. Setting it unsets `location`", NULL, PROPERTY_FLAGS),
+    g_param_spec_string ("kernel", "kernel",
+        "The kernel's name, if there are several; or those of passes, such as \"bright,blur,mix\"",
+        NULL, PROPERTY_FLAGS),
+    g_param_spec_string (
+        "build-options", "build-options", "For the OpenCL compiler", NULL, PROPERTY_FLAGS),
+    g_param_spec_string ("group-size", "group-size",
+        "Of a work group, such as \"16x8\", for kernels that require none. A launch is rounded up "
+        "to "
+        "whole groups",
+        NULL, PROPERTY_FLAGS),
+    g_param_spec_boxed ("sizes", "sizes",
+        "Of the images between passes, such as \"s,bright=0.25,small=64x64\"", GST_TYPE_STRUCTURE,
+        PROPERTY_FLAGS),
+    g_param_spec_boxed ("textures", "textures",
+        "Files for the kernel's images, such as \"t,noise=noise.png,look=film.cube\"",
+        GST_TYPE_STRUCTURE, PROPERTY_FLAGS),
+    g_param_spec_boxed ("results", "results",
+        "The lengths of the arrays that the kernel fills for the application, such as "
+        "\"r,bins=256\"",
+        GST_TYPE_STRUCTURE, PROPERTY_FLAGS),
+    g_param_spec_boxed ("params", "params",
+        "Values for the kernel's arguments, such as \"p,gain=1.5\". Fields are merged; NULL "
+        "removes all",
+        GST_TYPE_STRUCTURE, PROPERTY_FLAGS),
+    g_param_spec_enum (
+        "sampling", "sampling", "How the kernel runs", sampling_get_type (), FALSE, PROPERTY_FLAGS),
+    g_param_spec_boolean ("watch", "watch",
+        "Read the source and the textures again when they are saved", FALSE, PROPERTY_FLAGS),
+  };
+
+  klass->set_property = set_property;
+  klass->get_property = get_property;
+  for (guint id = PROP_LOCATION; id <= GST_CL_USER_PROGRAM_LAST_PROPERTY; id++)
+    g_object_class_install_property (klass, id, specs[id]);
+  gst_cl_result_poster_register_meta ();
 }
 
 /* Makes @effect play with @values, if they suit each other. */

@@ -35,7 +35,8 @@ typedef struct {
       G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, gst_cl_user_values_proxy_init)) \
   REGISTER_ELEMENT (element, type_name)
 
-/* Their ids follow those of the bridge, and end with this. */
+/* Their ids follow those of the bridge, and end with this. The class's functions for properties
+ * are set, and also serve the bridge's and the element's own fields (see properties.h). */
 #define GST_CL_USER_PROGRAM_LAST_PROPERTY (GST_CL_BRIDGE_N_PROPERTIES + 11)
 void gst_cl_user_program_install (GObjectClass *klass);
 
@@ -44,11 +45,7 @@ void gst_cl_user_program_init (
     GstCLUserProgram *program, GstCLBridge *bridge, gboolean is_transition);
 void gst_cl_user_program_finalize (GstCLUserProgram *program);
 
-/* Also for the bridge's properties, and for fields (see properties.h) of the element. */
-void gst_cl_user_program_set_property (
-    GstCLUserProgram *program, guint id, const GValue *value, GParamSpec *spec);
-void gst_cl_user_program_get_property (
-    GstCLUserProgram *program, guint id, GValue *value, GParamSpec *spec);
+GstCLUserProgram *gst_cl_user_program_of (gpointer element);
 
 /* Before each frame, which is at @timestamp of @segment: follows the edits. It fails only if
  * nothing can play, and posts that. */

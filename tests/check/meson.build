@@ -51,6 +51,7 @@ checks = {
   'elements/chains': [],
   'elements/metas': [],
   'elements/mixing': [],
+  'elements/timing': [],
   'elements/programmable': [],
   'elements/editing': [],
   'elements/passes': [],

@@ -294,11 +294,11 @@ GST_START_TEST (test_decoder_references_are_not_drawn_on)
     return;
   g_autoptr (Picture) logo = first_frame (logo_path);
   g_autoptr (Pipeline) plain = decoder_new (clip, "video/x-raw");
-  g_autoptr (Pipeline) drawn =
-      pipeline_new ("filesrc location=\"%s\" ! qtdemux ! h264parse ! avdec_h264 ! cloverlay name=o "
-                    "overlay_0::xpos=301 overlay_0::ypos=150 ! " APPSINK
-                    " filesrc location=\"%s\" ! pngdec ! o.overlay_0",
-          clip, logo_path);
+  g_autoptr (Pipeline) drawn = pipeline_new (
+      "filesrc location=\"%s\" ! qtdemux ! h264parse ! avdec_h264 ! cloverlay name=o "
+      "overlay_0::xpos=301 overlay_0::ypos=150 overlay_0::width=%d "
+      "overlay_0::height=%d ! " APPSINK " filesrc location=\"%s\" ! pngdec ! o.overlay_0",
+      clip, logo->info.width, logo->info.height, logo_path);
 
   pipeline_share_context (drawn);
   for (int frame = 0; frame < 30; frame++) {

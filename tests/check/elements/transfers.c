@@ -84,15 +84,16 @@ run_to_eos (const char *fragment)
   return pipeline;
 }
 
-GST_START_TEST (test_cl_caps_only_where_the_peer_names_them)
+GST_START_TEST (test_cl_caps_only_where_they_are_asked_for)
 {
-  g_autoptr (Pipeline) pipeline = run_to_eos (
-      "cltranspose name=a ! queue ! cloverlay name=b ! " ROTATE " name=c ! cltranspose name=d");
+  g_autoptr (Pipeline) pipeline =
+      run_to_eos ("cltranspose name=a ! queue ! cloverlay name=b ! video/x-raw(memory:CLMemory) "
+                  "! " ROTATE " name=c ! cltranspose name=d");
 
   fail_if (receives_cl_caps (pipeline_get (pipeline, "a")));
-  fail_unless (receives_cl_caps (pipeline_get (pipeline, "b")));
+  fail_if (receives_cl_caps (pipeline_get (pipeline, "b")));
   fail_unless (receives_cl_caps (pipeline_get (pipeline, "c")));
-  fail_unless (receives_cl_caps (pipeline_get (pipeline, "d")));
+  fail_if (receives_cl_caps (pipeline_get (pipeline, "d")));
   fail_if (receives_cl_caps (pipeline_get (pipeline, "out")));
 }
 GST_END_TEST
@@ -432,7 +433,7 @@ transfers_suite (void)
   /* clupload has no plain consumer. */
   tcase_add_loop_test (
       tcase, test_plain_consumer_gets_the_default_layout, 1, G_N_ELEMENTS (elements));
-  tcase_add_test (tcase, test_cl_caps_only_where_the_peer_names_them);
+  tcase_add_test (tcase, test_cl_caps_only_where_they_are_asked_for);
   tcase_add_loop_test (tcase, test_stats_before_any_frame, 0, G_N_ELEMENTS (elements));
   tcase_add_loop_test (tcase, test_stats_of_a_lone_element, 0, 2);
   tcase_add_test (tcase, test_stats_of_upload_and_download);
