@@ -113,7 +113,7 @@ gst_cl_sequencer_start_output (GstCLSequencer *self)
   GstCLAggregatorPad *model = self->inputs[!self->inputs[0].pad->caps].pad;
 
   if (!self->has_started) {
-    g_autofree gchar *id = gst_pad_create_stream_id (SRC (self), GST_ELEMENT (self), "out");
+    g_autofree gchar *id = g_uuid_string_random ();
 
     gst_pad_push_event (SRC (self), gst_event_new_stream_start (id));
     self->has_started = TRUE;
