@@ -18,6 +18,9 @@ G_BEGIN_DECLS
 #define GST_CL_FORMATS_RGB \
   "RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, RGB, BGR, GBR, RGB10A2_LE, RGBA64_LE, ARGB64"
 #define GST_CL_FORMATS_GRAY "GRAY8, GRAY16_LE"
+/* Those of them that have alpha. */
+#define GST_CL_FORMATS_ALPHA \
+  "RGBA, BGRA, ARGB, ABGR, A420, AYUV, VUYA, A444_10LE, RGB10A2_LE, RGBA64_LE, ARGB64"
 #define GST_CL_FORMATS_ALL GST_CL_FORMATS_YUV ", " GST_CL_FORMATS_RGB ", " GST_CL_FORMATS_GRAY
 
 /* A plane is a grid of texels, each of `channels` words. A component is some bits of one word of

@@ -29,8 +29,8 @@ static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
   GstCLColorKey *self = GST_CL_COLOR_KEY (filter);
-  GstCLLaunch *launch =
-      gst_cl_launch_new (out->context, "cl/colour.clh cl/blocks.clh cl/colorkey.cl", "key_colour");
+  GstCLLaunch *launch = gst_cl_launch_new (
+      out->context, GST_CL_STAGE_SOURCES "cl/blocks.clh cl/colorkey.cl", "key_colour");
   GstVideoInfo rgb = gst_cl_as_rgb (&in->info);
   GstCLColour colour = gst_cl_colour_for_drawing (&in->info, &rgb);
   cl_float4 key = gst_cl_samples_of_argb (self->current.colour, &rgb);
@@ -58,8 +58,7 @@ gst_cl_color_key_class_init (GstCLColorKeyClass *klass)
   NUMBER (double, settings.blend, "blend", "The further distance over which they become opaque", 0,
       1, 0);
   DESCRIBE (klass, "colour key", "Filter/Effect", "Makes a colour transparent");
-  gst_cl_filter_class_set_formats (filter_class,
-      "RGBA, BGRA, ARGB, ABGR, A420, AYUV, VUYA, A444_10LE, RGB10A2_LE, RGBA64_LE, ARGB64");
+  gst_cl_filter_class_set_formats (filter_class, GST_CL_FORMATS_ALPHA);
   filter_class->prepare = prepare;
   filter_class->process = process;
 }

@@ -89,7 +89,8 @@ is_same_picture (const GstVideoInfo *in, const GstVideoInfo *out, const GstCLCon
 
   return in->finfo == out->finfo && in->width == out->width && in->height == out->height &&
       gst_turn_is_identity (conversion->mapping.turn) && place->x == 0 && place->y == 0 &&
-      !conversion->colour.mixes && in->colorimetry.range == out->colorimetry.range &&
+      gst_cl_colour_only_scales (&conversion->colour) &&
+      in->colorimetry.range == out->colorimetry.range &&
       (in->finfo->w_sub[1] == 0 || in->chroma_site == out->chroma_site);
 }
 

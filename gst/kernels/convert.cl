@@ -287,7 +287,7 @@ convert (FRAME (in), float8 maps, int field_shift, global const float4 *taps, in
 
   if (column >= 0 && column + 16 <= PLANE_WIDTH (in, 1) && y < HEIGHT (out))
     convert_sixteen (PASS (out), PASS (in), x, y, column, early,
-        clamp_rows (rows, PLANE_HEIGHT (in, 1) - 1), down, decode);
+        clamp_rows (rows, PLANE_HEIGHT (in, 1) - 1), down, VALUES (0));
   else
     for (int left = x; left < min (x + 16, WIDTH (out)) && y < HEIGHT (out); left += 4)
       make_block (SOURCE, PASS (out), left, y, place, border, COLOUR);

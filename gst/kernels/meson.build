@@ -6,6 +6,7 @@ kernel_files = [
   'transpose.cl', 'warp.cl', 'widergb.clh',
   'blocks.clh', 'taps.clh',
   'alpha.clh', 'mask.cl', 'sample.clh',
+  'balance.clh', 'chromakey.clh', 'lut.clh', 'stages.clh', 'tones.clh',
 ]
 
 kernel_list = configure_file(input: 'kernels.gresource.xml.in', output: 'kernels.gresource.xml',

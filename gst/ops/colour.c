@@ -1,4 +1,4 @@
-/* The numbers with which colour.clh turns one frame's colours into another's.
+/* The stages that turn one frame's colours into another's.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+/* In the order of the stages that decode and encode them. */
 enum {
   CURVE_POWER,
   CURVE_PQ,
@@ -164,57 +165,150 @@ gst_cl_as_rgb (const GstVideoInfo *info)
   return rgb;
 }
 
-/* What is left of a cancellation is 0, so that unchanged samples stay exact. */
-static GstCLMatrix
-to_argument (Affine a)
+GstVideoInfo
+gst_cl_as_sdr_rgb (const GstVideoInfo *info)
 {
-  GstCLMatrix argument = { 0 };
+  GstVideoInfo rgb = gst_cl_as_rgb (info);
 
-  for (guint i = 0; i < 12; i++)
-    argument.s[i] = fabs (a.m[i / 4][i % 4]) < 1e-9 ? 0 : a.m[i / 4][i % 4];
-  return argument;
+  if (gst_cl_is_hdr (&info->colorimetry))
+    rgb.colorimetry.transfer = GST_VIDEO_TRANSFER_BT709;
+  return rgb;
 }
 
-static GstCLMatrix
-describe_side (Affine a, GstVideoColorPrimaries primaries, gdouble exponent)
+/* What is left of a cancellation is 0, so that unchanged samples stay exact. */
+static GstCLStage
+matrix_stage (Affine a)
 {
-  GstCLMatrix argument = to_argument (a);
+  GstCLStage stage = { GST_CL_STAGE_SCALE };
+
+  for (guint i = 0; i < 12; i++) {
+    stage.values[i] = fabs (a.m[i / 4][i % 4]) < 1e-9 ? 0 : a.m[i / 4][i % 4];
+    if (i % 4 != i / 4 && i % 4 != 3 && stage.values[i] != 0)
+      stage.kind = GST_CL_STAGE_MATRIX;
+  }
+  return stage;
+}
+
+/* One that changes nothing is left out. */
+static void
+add_matrix (GstCLColour *colour, Affine a)
+{
+  GstCLStage stage = matrix_stage (a);
+
+  for (guint i = 0; i < 12; i++) {
+    if (stage.values[i] != identity.m[i / 4][i % 4]) {
+      gst_cl_colour_add (colour, stage);
+      return;
+    }
+  }
+}
+
+static Affine
+scaling (gdouble factor)
+{
+  return (Affine){ { { factor }, { 0, factor }, { 0, 0, factor } } };
+}
+
+static GstCLStage
+with_luminance (GstCLStage stage, GstVideoColorPrimaries primaries)
+{
   Affine xyz = to_xyz (primaries);
 
   for (guint c = 0; c < 3; c++)
-    argument.s[12 + c] = xyz.m[1][c];
-  argument.s[15] = exponent;
-  return argument;
+    stage.values[12 + c] = xyz.m[1][c];
+  return stage;
+}
+
+/* @kind is the one for a power curve, which decodes or encodes. */
+static GstCLStage
+curve_stage (GstCLStageKind kind, Affine a, const GstVideoColorimetry *colorimetry)
+{
+  GstCLStage stage = with_luminance (matrix_stage (a), colorimetry->primaries);
+  gdouble gamma = gamma_of (colorimetry->transfer);
+
+  stage.kind = kind + curve_of (colorimetry->transfer);
+  stage.values[15] = kind == GST_CL_STAGE_DECODE_POWER ? gamma : 1 / gamma;
+  return stage;
+}
+
+/* The light at which the curve of @info ends. */
+static gdouble
+nits_of (const GstVideoInfo *info, gdouble white_nits)
+{
+  return (gdouble[]){ white_nits, PQ_NITS, HLG_NITS }[curve_of (info->colorimetry.transfer)];
+}
+
+static gboolean
+has_same_gamut (const GstVideoInfo *from, const GstVideoInfo *to)
+{
+  GstVideoColorPrimaries a = from->colorimetry.primaries, b = to->colorimetry.primaries;
+
+  return a == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN || b == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN ||
+      GST_VIDEO_INFO_IS_GRAY (from) || GST_VIDEO_INFO_IS_GRAY (to) ||
+      gst_video_color_primaries_is_equivalent (a, b);
+}
+
+/* To light in the primaries of @to that is 1 at @unit_nits. */
+static GstCLColour
+decode_light (
+    const GstVideoInfo *from, const GstVideoInfo *to, gdouble white_nits, gdouble unit_nits)
+{
+  Affine gamut = has_same_gamut (from, to)
+      ? identity
+      : compose (to_xyz (from->colorimetry.primaries), invert (to_xyz (to->colorimetry.primaries)));
+  GstCLColour colour = { 0 };
+
+  gst_cl_colour_add (
+      &colour, curve_stage (GST_CL_STAGE_DECODE_POWER, decoding (from, to), &from->colorimetry));
+  gst_cl_colour_add (
+      &colour, matrix_stage (compose (gamut, scaling (nits_of (from, white_nits) / unit_nits))));
+  return colour;
+}
+
+static void
+encode_light (GstCLColour *colour, const GstVideoInfo *from, const GstVideoInfo *to)
+{
+  gst_cl_colour_add (
+      colour, curve_stage (GST_CL_STAGE_ENCODE_POWER, encoding (to, from), &to->colorimetry));
 }
 
 GstCLColour
 gst_cl_colour_between (const GstVideoInfo *from, const GstVideoInfo *to, gdouble white_nits)
 {
-  const gdouble peaks[] = { white_nits, PQ_NITS, HLG_NITS };
-  const GstVideoColorimetry *a = &from->colorimetry, *b = &to->colorimetry;
-  Affine decode = decoding (from, to), encode = encoding (to, from);
-  Affine gamut = compose (to_xyz (a->primaries), invert (to_xyz (b->primaries))), scale = { 0 };
-  gboolean same_gamut = a->primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN ||
-      b->primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN || GST_VIDEO_INFO_IS_GRAY (from) ||
-      GST_VIDEO_INFO_IS_GRAY (to) ||
-      gst_video_color_primaries_is_equivalent (a->primaries, b->primaries);
   GstCLColour colour = { 0 };
 
-  if (same_gamut && gst_cl_is_same_transfer (a->transfer, b->transfer)) {
-    colour.decode = to_argument (compose (decode, encode));
-    for (guint i = 0; i < 12; i++)
-      colour.mixes |= i % 4 != i / 4 && i % 4 != 3 && colour.decode.s[i] != 0;
+  if (has_same_gamut (from, to) &&
+      gst_cl_is_same_transfer (from->colorimetry.transfer, to->colorimetry.transfer)) {
+    add_matrix (&colour, compose (decoding (from, to), encoding (to, from)));
     return colour;
   }
+  colour = decode_light (from, to, white_nits, nits_of (to, white_nits));
+  encode_light (&colour, from, to);
+  return colour;
+}
 
-  colour.mixes = colour.light = TRUE;
-  colour.from_curve = curve_of (a->transfer);
-  colour.to_curve = curve_of (b->transfer);
-  for (guint c = 0; c < 3; c++)
-    scale.m[c][c] = peaks[colour.from_curve] / peaks[colour.to_curve];
-  colour.decode = describe_side (decode, a->primaries, gamma_of (a->transfer));
-  colour.gamut = to_argument (compose (same_gamut ? identity : gamut, scale));
-  colour.encode = describe_side (encode, b->primaries, 1 / gamma_of (b->transfer));
+GstCLColour
+gst_cl_colour_through (
+    const GstVideoInfo *in, const GstVideoInfo *between, GstCLStage stage, const GstVideoInfo *out)
+{
+  GstCLColour colour = gst_cl_colour_between (in, between, GST_CL_SDR_WHITE_NITS),
+              back = gst_cl_colour_between (between, out, GST_CL_SDR_WHITE_NITS);
+
+  gst_cl_colour_add (&colour, stage);
+  gst_cl_colour_append (&colour, &back);
+  return colour;
+}
+
+GstCLColour
+gst_cl_colour_through_light (
+    const GstVideoInfo *from, GstCLStage stage, gdouble white_nits, const GstVideoInfo *to)
+{
+  GstCLColour colour = decode_light (from, to, white_nits, white_nits);
+
+  gst_cl_colour_add (&colour, with_luminance (stage, to->colorimetry.primaries));
+  if (gst_cl_is_hdr (&to->colorimetry))
+    gst_cl_colour_add (&colour, matrix_stage (scaling (white_nits / nits_of (to, white_nits))));
+  encode_light (&colour, from, to);
   return colour;
 }
 
@@ -241,29 +335,6 @@ gst_cl_colour_for_drawing (const GstVideoInfo *from, const GstVideoInfo *to)
   GstVideoInfo a = with_near_primaries_as_one (from), b = with_near_primaries_as_one (to);
 
   return gst_cl_colour_between (&a, &b, GST_CL_SDR_WHITE_NITS);
-}
-
-void
-gst_cl_colour_set_tones (GstCLColour *colour, cl_mem tones, gdouble peak, gdouble desaturation)
-{
-  colour->tones = tones;
-  colour->gamut.s[12] = GST_CL_TONE_STEPS;
-  colour->gamut.s[13] = GST_CL_TONE_STEPS / sqrt (peak);
-  colour->gamut.s[14] = desaturation;
-}
-
-void
-gst_cl_launch_colour (GstCLLaunch *launch, const GstCLColour *colour)
-{
-  gst_cl_launch_define (launch, "MIXES", colour->mixes);
-  gst_cl_launch_define (launch, "LIGHT", colour->light);
-  gst_cl_launch_define (launch, "FROM_CURVE", colour->from_curve);
-  gst_cl_launch_define (launch, "TO_CURVE", colour->to_curve);
-  gst_cl_launch_define (launch, "TONE", colour->tones != NULL);
-  gst_cl_launch_value (launch, colour->decode);
-  gst_cl_launch_value (launch, colour->gamut);
-  gst_cl_launch_value (launch, colour->encode);
-  gst_cl_launch_value (launch, colour->tones);
 }
 
 #define PQ_M1 (2610.0 / 16384)

@@ -1,28 +1,13 @@
-/* The numbers with which colour.clh turns one frame's colours into another's.
+/* The stages that turn one frame's colours into another's.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #pragma once
 
-#include "gst/cl/launch.h"
+#include "stages.h"
 
 /* The white of SDR video among HDR, by BT.2408. */
 #define GST_CL_SDR_WHITE_NITS 203.0
-
-#define GST_CL_TONE_STEPS 1024
-
-/* A kernel's float16. cl_float16 needs more alignment than an element's memory has. */
-typedef struct {
-  gfloat s[16];
-} GstCLMatrix;
-
-typedef struct {
-  GstCLMatrix decode, gamut, encode;
-  cl_mem tones;
-  gboolean mixes; /* a component depends on others */
-  gboolean light; /* it goes by way of linear light */
-  gint from_curve, to_curve;
-} GstCLColour;
 
 gboolean gst_cl_is_hdr (const GstVideoColorimetry *colorimetry);
 
@@ -40,12 +25,18 @@ GstCLColour gst_cl_colour_between (
  * so near that they count as one, so that a logo keeps its code values. */
 GstCLColour gst_cl_colour_for_drawing (const GstVideoInfo *from, const GstVideoInfo *to);
 
-/* Adds a tone curve from tonecurve.h, for light of up to @peak times SDR white. */
-void gst_cl_colour_set_tones (
-    GstCLColour *colour, cl_mem tones, gdouble peak, gdouble desaturation);
+/* The way from @in to @out through @stage, which works on samples of @between. */
+GstCLColour gst_cl_colour_through (
+    const GstVideoInfo *in, const GstVideoInfo *between, GstCLStage stage, const GstVideoInfo *out);
 
-/* For COLOUR_PARAMETERS. */
-void gst_cl_launch_colour (GstCLLaunch *launch, const GstCLColour *colour);
+/* The way through linear light, which is 1 at @white_nits, and in the primaries of @to, while
+ * @stage works on it. That stage's values end with the luminance weights. */
+GstCLColour gst_cl_colour_through_light (
+    const GstVideoInfo *from, GstCLStage stage, gdouble white_nits, const GstVideoInfo *to);
+
+/* As gst_cl_as_rgb (), but HDR gets the curve of SDR, on which its highlights are above 1. What is
+ * done to such samples looks the same on both. */
+GstVideoInfo gst_cl_as_sdr_rgb (const GstVideoInfo *info);
 
 /* A colour property, 0xAARRGGBB, as the samples of @info. */
 cl_float4 gst_cl_samples_of_argb (guint32 argb, const GstVideoInfo *info);

@@ -198,7 +198,8 @@ only_transposes (const Plan *plan, const GstCLConversion *conversion)
   const GstVideoInfo *in = &plan->in->info, *out = &plan->out->info;
 
   return plan->turn.swap && in->finfo == out->finfo && !has_borders (plan) &&
-      in->width == out->height && in->height == out->width && !conversion->colour.mixes &&
+      in->width == out->height && in->height == out->width &&
+      gst_cl_colour_only_scales (&conversion->colour) &&
       in->colorimetry.range == out->colorimetry.range &&
       plan->in->layout.sub_x[1] == plan->in->layout.sub_y[1] &&
       (!plan->has_chroma_grid || out->chroma_site == gst_turn_chroma_site (plan->turn, in));
@@ -210,10 +211,11 @@ is_plain_to_rgb (const Plan *plan, const GstCLConversion *conversion)
 {
   const GstCLFrame *in = plan->in, *out = plan->out;
 
-  return plan->paths[CHROMA] == PATH_DOUBLE && !has_borders (plan) && !conversion->colour.light &&
-      !conversion->dither && !in->images && !out->images && in->layout.n_planes > 1 &&
-      in->layout.n_components == 3 && GST_VIDEO_INFO_IS_RGB (&out->info) &&
-      out->layout.channels[0] == 4 && out->layout.word_size == 1;
+  return plan->paths[CHROMA] == PATH_DOUBLE && !has_borders (plan) &&
+      gst_cl_colour_is_matrix (&conversion->colour) && !conversion->dither && !in->images &&
+      !out->images && in->layout.n_planes > 1 && in->layout.n_components == 3 &&
+      GST_VIDEO_INFO_IS_RGB (&out->info) && out->layout.channels[0] == 4 &&
+      out->layout.word_size == 1;
 }
 
 /* Four pixels are too few for a work item of a GPU, which would spend half its time on finding
@@ -282,7 +284,7 @@ run_by_tiles (GstCLLaunch *launch, const Plan *plan, GError **error)
       launch, group * ((out->width - 1) / tile.s[0] + 1), (out->height - 1) / tile.s[1] + 1, error);
 }
 
-#define HEADERS "cl/colour.clh cl/blocks.clh cl/alpha.clh cl/scale.clh "
+#define HEADERS GST_CL_STAGE_SOURCES "cl/blocks.clh cl/alpha.clh cl/scale.clh "
 
 gboolean
 gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *conversion,
@@ -326,6 +328,16 @@ gst_cl_convert_picture (const GstCLFrame *out, const GstCLFrame *in, GstCLConver
   return gst_cl_tone_mapper_apply (
              &converter->tones, GST_CL_USUAL_TONES, in, &out->info, &conversion.colour, error) &&
       gst_cl_convert (out, in, &conversion, converter, error);
+}
+
+gboolean
+gst_cl_recolour (
+    const GstCLFrame *out, const GstCLFrame *in, const GstCLColour *colour, GError **error)
+{
+  GstCLConversion conversion = { *colour, .method = GST_CL_METHOD_BILINEAR,
+    .dither = gst_cl_needs_dither (&in->info, &out->info) };
+
+  return gst_cl_convert (out, in, &conversion, NULL, error);
 }
 
 gboolean

@@ -35,6 +35,10 @@ gboolean gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in,
 gboolean gst_cl_convert_picture (const GstCLFrame *out, const GstCLFrame *in,
     GstCLConversion conversion, GstCLConverter *converter, GError **error);
 
+/* Runs @colour on each pixel of a frame that keeps its size. */
+gboolean gst_cl_recolour (
+    const GstCLFrame *out, const GstCLFrame *in, const GstCLColour *colour, GError **error);
+
 /* Whether plain rounding from @in to @out would leave bands. */
 gboolean gst_cl_needs_dither (const GstVideoInfo *in, const GstVideoInfo *out);
 

@@ -6,15 +6,22 @@
 
 #include <math.h>
 
+#include "files.h"
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t"
+
+/* Beyond these, a kernel's sums and quotients would not stay finite. */
+#define GREATEST_NUMBER 1e9
+#define LEAST_DOMAIN 1e-6
 
 #define MISREAD(error, ...) \
   gst_cl_fail (error, GST_STREAM_ERROR, GST_STREAM_ERROR_DECODE, __VA_ARGS__)
 
 typedef struct {
   GstCLCube *cube;
-  gsize n_entries, n_read;
+  gboolean must_be_plain;
+  gsize n_read;
 } Reader;
 
 /* Whether @text is just @count numbers. */
@@ -25,7 +32,7 @@ read_numbers (const gchar *text, gfloat *numbers, guint count)
     gchar *end;
 
     numbers[i] = g_ascii_strtod (text, &end);
-    if (end == text || !isfinite (numbers[i]) || (*end && !strchr (BLANKS, *end)))
+    if (end == text || !(fabsf (numbers[i]) <= GREATEST_NUMBER) || (*end && !strchr (BLANKS, *end)))
       return FALSE;
     text = end;
   }
@@ -33,46 +40,77 @@ read_numbers (const gchar *text, gfloat *numbers, guint count)
 }
 
 static gboolean
-read_size (Reader *self, const gchar *text, guint n_dimensions, GError **error)
+read_size (Reader *self, const gchar *text, GstCLCubeTable *table, GError **error)
 {
-  guint most = n_dimensions == 3 ? GST_CL_MAX_CUBE_SIDE : GST_CL_MAX_CUBE_LENGTH;
+  GstCLCube *cube = self->cube;
+  gboolean is_volume = table == &cube->volume;
+  guint most = is_volume ? GST_CL_MAX_CUBE_SIDE : GST_CL_MAX_CUBE_LENGTH;
   gfloat size;
 
-  if (self->cube->entries)
+  if (self->must_be_plain && cube->n_entries > 0)
     return MISREAD (error, "a file may hold only one table");
+  if (table->size > 0 || self->n_read > 0)
+    return MISREAD (error, "a table's size must be given once, before all entries");
   if (!read_numbers (text, &size, 1) || size != floorf (size) || size < 2 || size > most)
     return MISREAD (error, "the size must be from 2 to %u", most);
-  self->n_entries = pow (size, n_dimensions);
-  *self->cube = (GstCLCube){ n_dimensions, size, g_new (gfloat, 4 * self->n_entries) };
+  table->size = size;
+  cube->n_entries += (gsize) pow (size, is_volume ? 3 : 1);
+  cube->entries = g_renew (gfloat, cube->entries, 4 * cube->n_entries);
   return TRUE;
 }
 
 static gboolean
-expect_domain (const gchar *text, const gfloat *usual, guint count, GError **error)
+check_plain (const Reader *self, const GstCLCubeTable *table, GError **error)
 {
-  gfloat numbers[3];
-  gboolean is_usual = read_numbers (text, numbers, count);
+  for (guint c = 0; self->must_be_plain && c < 3; c++) {
+    if (table->least[c] != 0 || table->most[c] != 1)
+      return MISREAD (error, "the table's inputs must run from 0 to 1");
+  }
+  return TRUE;
+}
 
-  for (guint i = 0; is_usual && i < count; i++)
-    is_usual = numbers[i] == usual[i];
-  return is_usual || MISREAD (error, "the table's inputs must run from 0 to 1");
+/* Adobe's form, which has one end for all tables. */
+static gboolean
+read_domain (Reader *self, const gchar *text, gboolean is_most, GError **error)
+{
+  GstCLCubeTable *curves = &self->cube->curves, *volume = &self->cube->volume;
+
+  if (!read_numbers (text, is_most ? curves->most : curves->least, 3))
+    return MISREAD (error, "a domain's end is three numbers, such as 1 1 1");
+  read_numbers (text, is_most ? volume->most : volume->least, 3);
+  return check_plain (self, curves, error);
+}
+
+/* Resolve's form, which has both ends for one table. */
+static gboolean
+read_range (Reader *self, const gchar *text, GstCLCubeTable *table, GError **error)
+{
+  gfloat ends[2];
+
+  if (!read_numbers (text, ends, 2))
+    return MISREAD (error, "an input range is two numbers, such as 0 1");
+  for (guint c = 0; c < 3; c++)
+    table->least[c] = ends[0], table->most[c] = ends[1];
+  return check_plain (self, table, error);
 }
 
 static gboolean
 read_keyword (Reader *self, gchar *line, GError **error)
 {
+  GstCLCubeTable *table =
+      g_str_has_prefix (line, "LUT_3D") ? &self->cube->volume : &self->cube->curves;
   gchar *rest = line + strcspn (line, BLANKS);
 
   if (*rest)
     *rest++ = 0;
   if (g_str_equal (line, "LUT_3D_SIZE") || g_str_equal (line, "LUT_1D_SIZE"))
-    return read_size (self, rest, line[strlen ("LUT_")] - '0', error);
-  if (g_str_equal (line, "DOMAIN_MIN"))
-    return expect_domain (rest, (gfloat[]){ 0, 0, 0 }, 3, error);
-  if (g_str_equal (line, "DOMAIN_MAX"))
-    return expect_domain (rest, (gfloat[]){ 1, 1, 1 }, 3, error);
+    return read_size (self, rest, table, error);
+  if (g_str_equal (line, "DOMAIN_MIN") || g_str_equal (line, "DOMAIN_MAX"))
+    return read_domain (self, rest, g_str_equal (line, "DOMAIN_MAX"), error);
   if (g_str_equal (line, "LUT_3D_INPUT_RANGE") || g_str_equal (line, "LUT_1D_INPUT_RANGE"))
-    return expect_domain (rest, (gfloat[]){ 0, 1 }, 2, error);
+    return read_range (self, rest, table, error);
+  if (g_str_equal (line, "LUT_IN_VIDEO_RANGE") || g_str_equal (line, "LUT_OUT_VIDEO_RANGE"))
+    return MISREAD (error, "the table is for video levels. Export it for full range");
   return g_str_equal (line, "TITLE") || MISREAD (error, "this is no keyword of a .cube file");
 }
 
@@ -87,8 +125,8 @@ read_line (Reader *self, gchar *line, GError **error)
     return read_keyword (self, line, error);
   if (!self->cube->entries)
     return MISREAD (error, "LUT_3D_SIZE or LUT_1D_SIZE must come first");
-  if (self->n_read == self->n_entries)
-    return MISREAD (error, "the table has more than its %zu entries", self->n_entries);
+  if (self->n_read == self->cube->n_entries)
+    return MISREAD (error, "the table has more than its %zu entries", self->cube->n_entries);
 
   gfloat *entry = self->cube->entries + 4 * self->n_read++;
   entry[3] = 1;
@@ -96,25 +134,37 @@ read_line (Reader *self, gchar *line, GError **error)
       MISREAD (error, "an entry is three numbers with blanks between them, such as 0.5 0 1");
 }
 
+static gboolean
+has_domain (const GstCLCubeTable *table)
+{
+  for (guint c = 0; c < 3; c++) {
+    if (table->most[c] - table->least[c] < LEAST_DOMAIN)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 gboolean
-gst_cl_cube_read (GstCLCube *cube, const gchar *path, GError **error)
+gst_cl_cube_read (GstCLCube *cube, const gchar *path, gboolean must_be_plain, GError **error)
 {
   g_autofree gchar *text = NULL;
-  Reader reader = { cube };
+  Reader reader = { cube, must_be_plain };
+  guint number = 0;
   gsize length;
 
-  *cube = (GstCLCube){ 0 };
-  if (!g_file_get_contents (path, &text, &length, error))
+  *cube = (GstCLCube){ { .most = { 1, 1, 1 } }, { .most = { 1, 1, 1 } } };
+  if (!gst_cl_check_file (path, error) || !g_file_get_contents (path, &text, &length, error))
     return FALSE;
   if (strlen (text) < length)
     return MISREAD (error, "it has a NUL byte, so it is UTF-16 or is not text. Save it as UTF-8");
 
   gchar *line = text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
-  for (guint number = 1; line < text + length; number++) {
+  while (line < text + length) {
     gchar *end = line + strcspn (line, "\r\n");
     gchar *next = end + 1 + (end[0] == '\r' && end[1] == '\n');
 
     *end = 0;
+    number++;
     if (!read_line (&reader, line, error)) {
       g_prefix_error (error, "line %u: ", number);
       return FALSE;
@@ -123,6 +173,15 @@ gst_cl_cube_read (GstCLCube *cube, const gchar *path, GError **error)
   }
   if (!cube->entries)
     return MISREAD (error, "it has no LUT_3D_SIZE or LUT_1D_SIZE");
-  return reader.n_read == reader.n_entries ||
-      MISREAD (error, "it ends after %zu of its %zu entries", reader.n_read, reader.n_entries);
+  if (!has_domain (&cube->curves) || !has_domain (&cube->volume))
+    return MISREAD (error, "its DOMAIN_MAX or input range does not end above where it starts");
+  return reader.n_read == cube->n_entries ||
+      MISREAD (error, "line %u: it ends after %zu of its %zu entries", number, reader.n_read,
+          cube->n_entries);
+}
+
+void
+gst_cl_cube_clear (GstCLCube *cube)
+{
+  g_clear_pointer (&cube->entries, g_free);
 }

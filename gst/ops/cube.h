@@ -7,13 +7,25 @@
 #include "gst/cl/error.h"
 
 #define GST_CL_MAX_CUBE_SIDE 129
-#define GST_CL_MAX_CUBE_LENGTH 8192
+#define GST_CL_MAX_CUBE_LENGTH 65536
 
 typedef struct {
-  guint n_dimensions, size;
-  gfloat *entries; /* r, g, b and 1 for each, with red's index running fastest */
+  guint size; /* 0 if the file has no such table */
+  gfloat least[3], most[3]; /* the inputs of its first and last entries */
+} GstCLCubeTable;
+
+/* A file with both tables applies the curves first. */
+typedef struct {
+  GstCLCubeTable curves, volume;
+  /* r, g, b and 1 for each: the curves', and then the volume's with red's index running fastest. */
+  gfloat *entries;
+  gsize n_entries;
 } GstCLCube;
 
-/* Reads a 1D or a 3D table for inputs from 0 to 1. An error names the line. Free the entries, after
- * a failure too. */
-gboolean gst_cl_cube_read (GstCLCube *cube, const gchar *path, GError **error);
+/* With @must_be_plain, the file must have just one table, for inputs from 0 to 1. An error names
+ * the line. Clear @cube after a failure too. */
+gboolean gst_cl_cube_read (
+    GstCLCube *cube, const gchar *path, gboolean must_be_plain, GError **error);
+
+void gst_cl_cube_clear (GstCLCube *cube);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstCLCube, gst_cl_cube_clear)

@@ -6,4 +6,5 @@ ops_sources = files(
   'usersizes.c', 'userwiring.c',
   'maps.c', 'painter.c',
   'alpha.c', 'mask.c',
+  'files.c', 'stages.c',
 )

@@ -4,19 +4,14 @@
  */
 #include "texture.h"
 
-#include <errno.h>
 #include <gio/gio.h>
-#include <glib/gstdio.h>
 #include <gst/video/video.h>
 
 #include "cube.h"
+#include "files.h"
 
 #define MAX_SIDE 8192
-#define MAX_MEBIBYTES 256
 #define MAX_SECONDS 20
-
-#define UNUSABLE(error, ...) \
-  gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, __VA_ARGS__)
 
 /* Grey stays grey, since videoconvert would take it through a matrix that rounds. */
 #define DECODER \
@@ -38,14 +33,17 @@ create_image (GstCLTexture *self, cl_channel_type type, const cl_image_desc *sha
 static gboolean
 load_cube (GstCLTexture *self, const gchar *path, GError **error)
 {
-  GstCLCube cube;
-  gboolean ok = gst_cl_cube_read (&cube, path, error);
-  g_autofree gfloat *entries = cube.entries;
-  cl_image_desc volume = { CL_MEM_OBJECT_IMAGE3D, cube.size, cube.size, cube.size },
-                row = { CL_MEM_OBJECT_IMAGE2D, cube.size, 1 };
+  g_auto (GstCLCube) cube = { 0 };
 
-  self->is_3d = cube.n_dimensions == 3;
-  return ok && create_image (self, CL_FLOAT, self->is_3d ? &volume : &row, entries, error);
+  if (!gst_cl_cube_read (&cube, path, TRUE, error))
+    return FALSE;
+
+  guint side = cube.volume.size;
+  cl_image_desc volume = { CL_MEM_OBJECT_IMAGE3D, side, side, side },
+                row = { CL_MEM_OBJECT_IMAGE2D, cube.curves.size, 1 };
+
+  self->is_3d = side > 0;
+  return create_image (self, CL_FLOAT, self->is_3d ? &volume : &row, cube.entries, error);
 }
 
 typedef struct {
@@ -175,19 +173,6 @@ load_picture (GstCLTexture *self, const gchar *path, GError **error)
   return ok;
 }
 
-static gboolean
-check_file (const gchar *path, GError **error)
-{
-  GStatBuf status;
-
-  if (g_stat (path, &status) != 0)
-    return UNUSABLE (error, "%s", g_strerror (errno));
-  if (!S_ISREG (status.st_mode))
-    return UNUSABLE (error, "it is not a plain file");
-  return status.st_size <= MAX_MEBIBYTES << 20 ||
-      UNUSABLE (error, "a file may have at most %d MiB", MAX_MEBIBYTES);
-}
-
 gchar *
 gst_cl_texture_get_stamp (const gchar *path)
 {
@@ -208,7 +193,7 @@ gst_cl_texture_new (GstCLContext *context, const gchar *path, GError **error)
 
   self->context = context;
   self->stamp = gst_cl_texture_get_stamp (path);
-  if (!check_file (path, error) ||
+  if (!gst_cl_check_file (path, error) ||
       !(g_str_has_suffix (lower, ".cube") ? load_cube : load_picture) (self, path, error))
     return NULL;
   return g_steal_pointer (&self);

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#define GST_CL_TONE_STEPS 1024
+
 /* In nits, for a stream that names none. */
 #define USUAL_PEAK 1000
 
@@ -139,8 +141,11 @@ gst_cl_tone_mapper_apply (GstCLToneMapper *self, GstCLToneSettings settings, con
   }
   if (target.colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
     target.colorimetry.primaries = GST_VIDEO_COLOR_PRIMARIES_BT709;
-  *colour = gst_cl_colour_between (&in->info, &target, curve.target_peak);
-  gst_cl_colour_set_tones (
-      colour, self->table.buffer, curve.peak / curve.target_peak, settings.desaturation);
+
+  GstCLStage stage = { GST_CL_STAGE_TONES,
+    { GST_CL_TONE_STEPS, GST_CL_TONE_STEPS / sqrt (curve.peak / curve.target_peak),
+        settings.desaturation },
+    &self->table };
+  *colour = gst_cl_colour_through_light (&in->info, stage, curve.target_peak, &target);
   return TRUE;
 }

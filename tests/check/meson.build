@@ -17,7 +17,7 @@ support_dep = declare_dependency(
     'support/filter.c', 'support/formats.c', 'support/picture.c',
     'support/pipeline.c', 'support/stats.c',
     'references/convert.c', 'references/overlay.c', 'references/rotate.c', 'references/transpose.c',
-    'references/alpha.c',
+    'references/alpha.c', 'references/recolour.c',
     include_directories: check_includes, dependencies: check_deps),
   include_directories: check_includes,
   dependencies: check_deps)
@@ -47,6 +47,9 @@ checks = {
   'elements/cldeinterlace': ['wide'],
   'elements/cldeshake': [],
   'elements/cltonemap': [],
+  'elements/clbalance': ['layer', 'wide'],
+  'elements/cllut': ['wide'],
+  'elements/clchromakey': ['wide'],
   'elements/clxfade': [],
   'elements/chains': [],
   'elements/metas': [],

@@ -62,7 +62,10 @@ check_format (Subject subject, GstVideoFormat format, int width, int height)
     twin = twins[k][0] == format ? twins[k][1] : twin;
   g_autoptr (Picture) other = picture_new_random (twin, width, height, NULL, 1);
   g_autoptr (Picture) expected = run_once (subject, other, LAYOUT_DEFAULT);
-  fail_unless (output->info.finfo == input->info.finfo, "%s changed the format", subject.name);
+  if (g_str_equal (subject.name, "clchromakey") && !GST_VIDEO_INFO_HAS_ALPHA (&input->info))
+    fail_unless (GST_VIDEO_INFO_HAS_ALPHA (&output->info), "%s added no alpha", subject.name);
+  else
+    fail_unless (output->info.finfo == input->info.finfo, "%s changed the format", subject.name);
   expected->info.finfo = output->info.finfo;
   assert_pictures_close (output, expected, twin != format, "%s", subject.name);
 }

@@ -15,11 +15,13 @@
   "video/x-raw,framerate=0/1,format=GRAY16_LE,width=24,height=10 ! e."
 
 static const char *const settings[][2] = {
+  { "clbalance", "contrast=1.2 hue=0.1 gamma=1.3" },
   { "clblur", "sigma=0.7" },
   { "clconvert", "video-direction=180" },
   { "clconvolution", "matrix=1,2,1,0,4,0,1,2,1" },
   { "cldeinterlace", "mode=interlaced fields=top method=bob" },
   { "cldeshake", "smoothing=2" },
+  { "cllut", "location=tests/examples/warm.cube" },
   { "clnlmeans", "patch-size=1 research-size=3 strength=9" },
   { "cloverlay", STILL ("RGBA", "width=9,height=5") "overlay_0 e." },
   { "clpad", "left=2 bottom=3" },
