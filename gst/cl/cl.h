@@ -49,8 +49,8 @@ gboolean gst_cl_check (gint status, const gchar *call, GError **error);
 /**
  * GstCLContext:
  *
- * An OpenCL context on one device, with the in-order queue that all kernels run on. It can be used
- * from any thread.
+ * An OpenCL context on one device, which can be used from any thread. Each stream has an in-order
+ * queue of its own in it, until the application takes its queue or its handle.
  */
 #define GST_TYPE_CL_CONTEXT (gst_cl_context_get_type ())
 G_DECLARE_FINAL_TYPE (GstCLContext, gst_cl_context, GST, CL_CONTEXT, GstObject)
@@ -84,6 +84,8 @@ GstCLContext *gst_cl_context_new_wrapped (cl_context handle, cl_device_id device
  * gst_cl_context_get_handle: (skip)
  * @context: a context
  *
+ * As gst_cl_context_get_queue(), this puts all streams on one queue.
+ *
  * Returns: (transfer none): the OpenCL context
  */
 cl_context gst_cl_context_get_handle (GstCLContext *context);
@@ -92,7 +94,7 @@ cl_context gst_cl_context_get_handle (GstCLContext *context);
  * gst_cl_context_get_queue: (skip)
  * @context: a context
  *
- * From the first call on, no launch of @context waits in its backlog; see docs/limits.md.
+ * From the first call on, the kernels of all streams run on this queue, behind those so far.
  *
  * Returns: (transfer none): the queue on which work on frames must be enqueued
  */
@@ -155,8 +157,8 @@ GType gst_cl_frame_get_type (void);
  * @access: %GST_MAP_READ, or %GST_MAP_READWRITE if @buffer is writable
  * @error: says why @buffer cannot be used
  *
- * Does not copy, and waits only until the launches so far are on the context's queue. Work that is
- * enqueued there until gst_cl_frame_free() runs after whatever made the frame, and before whatever
+ * Does not copy or wait. Work that is enqueued on the context's queue
+ * until gst_cl_frame_free() runs after whatever made the frame, and before whatever
  * uses or recycles it later.
  *
  * Returns: (transfer full): the frame, or %NULL

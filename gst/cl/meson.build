@@ -1,14 +1,32 @@
-gstcl_sources = files(
-  'backlog.c', 'bridge-context.c', 'bridge.c', 'caps.c', 'children.c', 'context.c', 'copy.c',
-  'device.c', 'error.c', 'filter.c', 'fixate.c', 'frame.c', 'kernelcache.c', 'launch.c', 'layout.c',
-  'mapping.c', 'memory.c', 'mixer.c', 'placement.c', 'pool.c', 'port-frames.c',
-  'port.c', 'program.c', 'queue.c', 'render.c', 'storage.c', 'table.c', 'timeline.c', 'window.c',
-  'boxed.c',
-  'buildlog.c',
-  'aggregator.c', 'aggregatorpad.c', 'latelinks.c', 'mixerpad.c', 'negotiate.c', 'metas.c', 'scene.c', 'subtitles.c',
-  'interop/dmabuf.c', 'interop/dmaheap.c', 'interop/drmcaps.c', 'interop/host.c',
-  'interop/import.c', 'interop/interop.c', '../geometry/orientation.c',
-)
+# Each folder uses only those after it.
+modules = {
+  'base': [
+    'aggregator', 'aggregatorpad', 'caps', 'children', 'element', 'elementstate', 'elementstate-context',
+    'filter', 'history', 'latelinks', 'metas', 'mixer', 'mixerpad', 'negotiate', 'padstate',
+    'padstate-frames', 'render', 'scene', 'subtitles',
+  ],
+  'interop': [
+    'dmabuf', 'dmaheap', 'host', 'import', 'interop',
+  ],
+  'kernel': [
+    'boxed', 'buildlog', 'copy', 'kernel', 'launch', 'program', 'recipe',
+  ],
+  'memory': [
+    'devicearray', 'frame', 'memory', 'pool', 'storage',
+  ],
+  'format': [
+    'buffergeometry', 'coordinatemap', 'drmcaps', 'fixate', 'layout',
+  ],
+  'runtime': [
+    'cache', 'context', 'device', 'error', 'queue', 'quirks',
+  ],
+}
+gstcl_sources = files('../geometry/orientation.c')
+foreach folder, names : modules
+  foreach name : names
+    gstcl_sources += files(folder / name + '.c')
+  endforeach
+endforeach
 gstcl_deps = [gst_dep, gst_base_dep, gst_video_dep, opencl_dep]
 private_deps = [gio_dep, m_dep, dependency('dl'), dependency('gstreamer-allocators-1.0')]
 private_args = ['-D_GNU_SOURCE', '-DGST_USE_UNSTABLE_API']
@@ -23,7 +41,7 @@ endif
 gst_analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24',
   required: get_option('analytics'))
 if gst_analytics_dep.found()
-  gstcl_sources += files('detections.c')
+  gstcl_sources += files('base/detections.c')
   private_deps += gst_analytics_dep
   private_args += '-DHAVE_ANALYTICS'
 endif

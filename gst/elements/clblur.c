@@ -3,8 +3,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "element.h"
-#include "gst/cl/copy.h"
-#include "gst/cl/metas.h"
+#include "gst/cl/base/metas.h"
+#include "gst/cl/kernel/copy.h"
 #include "gst/ops/blend.h"
 #include "gst/ops/mask.h"
 #include "gst/ops/separable.h"
@@ -47,7 +47,7 @@ DEFINE_ELEMENT (clblur, GstCLBlur, gst_cl_blur, GST_TYPE_CL_FILTER)
 static void
 add_area (GstCLBlur *self, GstVideoRectangle area)
 {
-  const GstVideoInfo *info = &gst_cl_filter_get_bridge (GST_CL_FILTER (self))->sink->info;
+  const GstVideoInfo *info = &gst_cl_filter_get_state (GST_CL_FILTER (self))->sink->info;
 
   if (gst_cl_clip_rectangle (area, info).w > 0)
     g_array_append_val (self->areas, area);
@@ -72,7 +72,7 @@ add_region (GstCLBlur *self, const GValue *region)
 static void
 find_areas (GstCLBlur *self, GstBuffer *input)
 {
-  const GstVideoInfo *info = &gst_cl_filter_get_bridge (GST_CL_FILTER (self))->sink->info;
+  const GstVideoInfo *info = &gst_cl_filter_get_state (GST_CL_FILTER (self))->sink->info;
   g_autoptr (GArray) found = self->current.roi ? gst_cl_metas_list_regions (input, info) : NULL;
 
   g_array_set_size (self->areas, 0);
@@ -124,7 +124,7 @@ static GstCLWork
 prepare (GstCLFilter *filter, GstBuffer *input)
 {
   GstCLBlur *self = GST_CL_BLUR (filter);
-  const GstCLBridge *bridge = gst_cl_filter_get_bridge (filter);
+  const GstCLElementState *state = gst_cl_filter_get_state (filter);
   GstCLSeparable *blur = &self->blur;
 
   SNAPSHOT (self);
@@ -140,7 +140,7 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   if (!self->has_bad_region &&
       !((blur->radius_x || blur->radius_y) && blur->passes && blur->components && self->areas->len))
     return GST_CL_WORK_NONE;
-  return !self->is_mask && gst_cl_separable_is_one_pass (blur, bridge->context, &bridge->sink->info)
+  return !self->is_mask && gst_cl_separable_is_one_pass (blur, state->context, &state->sink->info)
       ? GST_CL_WORK_NEW_FRAME
       : GST_CL_WORK_IN_PLACE;
 }
@@ -162,7 +162,7 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
         "The property \"regions\" must be whole numbers, with no negative size, as in "
         "\"<<x,y,width,height>,<x,y,width,height>>\"");
   if (!self->is_automatic && self->blur.shape == GST_CL_SHAPE_WEIGHTS &&
-      !gst_cl_separable_set_weights (&self->blur, out->context, weigh, self->sigmas, error))
+      !gst_cl_separable_set_weights (&self->blur, out->queue, weigh, self->sigmas, error))
     return FALSE;
   if (self->is_mask && in != out && !gst_cl_frame_copy (out, in, error))
     return FALSE;

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "element.h"
-#include "gst/cl/fixate.h"
+#include "gst/cl/format/fixate.h"
 #include "gst/ops/convert.h"
 
 /* BT.709's Cb and Cr of R'G'B'. Every stream is measured by these, so that settings carry over. */

@@ -29,8 +29,8 @@ static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
   GstCLColorKey *self = GST_CL_COLOR_KEY (filter);
-  GstCLLaunch *launch = gst_cl_launch_new (
-      out->context, GST_CL_STAGE_SOURCES "cl/blocks.clh cl/colorkey.cl", "key_colour");
+  GstCLLaunch *launch = gst_cl_launch_on (
+      out->queue, GST_CL_STAGE_SOURCES "cl/blocks.clh cl/colorkey.cl", "key_colour");
   GstVideoInfo rgb = gst_cl_as_rgb (&in->info);
   GstCLColour colour = gst_cl_colour_for_drawing (&in->info, &rgb);
   cl_float4 key = gst_cl_samples_of_argb (self->current.colour, &rgb);

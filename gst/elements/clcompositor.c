@@ -3,8 +3,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "compositorpad.h"
-#include "gst/cl/children.h"
-#include "gst/cl/fixate.h"
+#include "gst/cl/base/children.h"
+#include "gst/cl/format/fixate.h"
 #include "gst/ops/compose.h"
 
 GST_CL_DEFINE_ENUM (background, "GstCLCompositorBackground",
@@ -20,7 +20,7 @@ struct _GstCLCompositor {
     GstCLBackground background;
     gboolean zero_is_unscaled, ignores_inactive_pads;
   } settings, current;
-  GstCLBridge *bridge;
+  GstCLElementState *state;
   GstCLPainter painter;
   GstBuffer *output;
   GstVideoFieldOrder order; /* of that frame */
@@ -32,7 +32,7 @@ REGISTER_ELEMENT (clcompositor, gst_cl_compositor)
 
 #define SELF GstCLCompositor
 #define PARENT_CLASS GST_AGGREGATOR_CLASS (gst_cl_compositor_parent_class)
-#define BRIDGE(object) (GST_CL_COMPOSITOR (object)->bridge)
+#define STATE(object) (GST_CL_COMPOSITOR (object)->state)
 
 static GstCaps *
 update_caps (GstVideoAggregator *aggregator, GstCaps *caps)
@@ -96,7 +96,7 @@ fixate_src_caps (GstAggregator *aggregator, GstCaps *candidates)
   g_autoptr (GstCaps) lowest_caps = describe_inputs (pads, &lowest);
   const gchar *memory = lowest_caps ? gst_cl_caps_get_memory (lowest_caps) : NULL;
   g_autoptr (GstCaps) plain =
-      gst_cl_port_choose_memory (self->bridge->src, memory, candidates, &memory);
+      gst_cl_pad_state_choose_memory (self->state->src, memory, candidates, &memory);
   GstVideoInfo wanted = lowest;
 
   gst_caps_unref (candidates);
@@ -125,14 +125,14 @@ fixate_src_caps (GstAggregator *aggregator, GstCaps *candidates)
 static gboolean
 negotiated_src_caps (GstAggregator *aggregator, GstCaps *caps)
 {
-  return gst_cl_port_set_caps (BRIDGE (aggregator)->src, caps) &&
+  return gst_cl_pad_state_set_caps (STATE (aggregator)->src, caps) &&
       PARENT_CLASS->negotiated_src_caps (aggregator, caps);
 }
 
 static gboolean
 decide_allocation (GstAggregator *aggregator, GstQuery *query)
 {
-  return gst_cl_port_decide_allocation (BRIDGE (aggregator)->src, query);
+  return gst_cl_pad_state_decide_allocation (STATE (aggregator)->src, query);
 }
 
 /* The parent class silently refuses an input unless it has the output's kind of fields, so it is
@@ -159,7 +159,7 @@ sink_event (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
 static gboolean
 sink_query (GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
 {
-  GstCLBridge *bridge = BRIDGE (aggregator);
+  GstCLElementState *state = STATE (aggregator);
 
   switch (GST_QUERY_TYPE (query)) {
     /* The parent class would pass on the limits of the output. */
@@ -167,14 +167,14 @@ sink_query (GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
     case GST_QUERY_ACCEPT_CAPS:
       return gst_pad_query_default (GST_PAD (pad), GST_OBJECT (aggregator), query);
     case GST_QUERY_ALLOCATION:
-      return gst_cl_bridge_ensure_context (bridge) &&
-          gst_cl_port_propose_allocation (
-              gst_cl_compositor_pad_get_port (GST_CL_COMPOSITOR_PAD (pad), bridge), query);
+      return gst_cl_element_state_ensure_context (state) &&
+          gst_cl_pad_state_propose_allocation (
+              gst_cl_compositor_pad_get_state (GST_CL_COMPOSITOR_PAD (pad), state), query);
     case GST_QUERY_DRAIN:
       gst_cl_compositor_pad_close (GST_CL_COMPOSITOR_PAD (pad), TRUE, NULL);
       return TRUE;
     default:
-      return gst_cl_bridge_answer_context_query (bridge, query) ||
+      return gst_cl_element_state_answer_context_query (state, query) ||
           PARENT_CLASS->sink_query (aggregator, pad, query);
   }
 }
@@ -182,7 +182,7 @@ sink_query (GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
 static gboolean
 src_query (GstAggregator *aggregator, GstQuery *query)
 {
-  return gst_cl_bridge_answer_context_query (BRIDGE (aggregator), query) ||
+  return gst_cl_element_state_answer_context_query (STATE (aggregator), query) ||
       PARENT_CLASS->src_query (aggregator, query);
 }
 
@@ -191,7 +191,7 @@ src_event (GstAggregator *aggregator, GstEvent *event)
 {
   gboolean was_handled;
 
-  if (!gst_cl_scene_send_event (&BRIDGE (aggregator)->scene, event, &was_handled))
+  if (!gst_cl_scene_send_event (&STATE (aggregator)->scene, event, &was_handled))
     return PARENT_CLASS->src_event (aggregator, event);
   gst_event_unref (event);
   return was_handled;
@@ -200,7 +200,7 @@ src_event (GstAggregator *aggregator, GstEvent *event)
 static gboolean
 add_layer (GstCLCompositor *self, gpointer pad, GArray *layers, GError **error)
 {
-  const GstVideoInfo *out = &self->bridge->src->info;
+  const GstVideoInfo *out = &self->state->src->info;
   g_autoptr (GstSample) sample = gst_aggregator_peek_next_sample (GST_AGGREGATOR (self), pad);
   GstVideoRectangle box;
   GstCLLayer layer = gst_cl_compositor_pad_get_layer (
@@ -211,11 +211,11 @@ add_layer (GstCLCompositor *self, gpointer pad, GArray *layers, GError **error)
       gst_cl_clip_rectangle (layer.place, out).w == 0 ||
       gst_cl_buffer_is_gap (gst_sample_get_buffer (sample)))
     return TRUE;
-  layer.frame = gst_cl_compositor_pad_open (pad, self->bridge, sample, error);
+  layer.frame = gst_cl_compositor_pad_open (pad, self->state, sample, error);
   if (!layer.frame)
     return FALSE;
   g_array_append_val (layers, layer);
-  gst_cl_scene_add (&self->bridge->scene, pad, layer.frame, layer.place, TRUE);
+  gst_cl_scene_add (&self->state->scene, pad, layer.frame, layer.place, TRUE);
   return TRUE;
 }
 
@@ -269,7 +269,7 @@ aggregate_frames (GstVideoAggregator *aggregator, GstBuffer *times)
 {
   GstCLCompositor *self = GST_CL_COMPOSITOR (aggregator);
 
-  return gst_cl_render (self->bridge, NULL, GST_CL_WORK_NEW_FRAME, draw, self, &self->output);
+  return gst_cl_render (self->state, NULL, GST_CL_WORK_NEW_FRAME, draw, self, &self->output);
 }
 
 static GstFlowReturn
@@ -288,7 +288,7 @@ finish_buffer (GstAggregator *aggregator, GstBuffer *times)
 static gboolean
 start (GstAggregator *aggregator)
 {
-  return gst_cl_bridge_start (BRIDGE (aggregator)) && PARENT_CLASS->start (aggregator);
+  return gst_cl_element_state_start (STATE (aggregator)) && PARENT_CLASS->start (aggregator);
 }
 
 static gboolean
@@ -299,11 +299,11 @@ stop (GstAggregator *aggregator)
 
   for (guint i = 0; i < pads->len; i++) {
     gst_cl_compositor_pad_close (pads->pdata[i], TRUE, NULL);
-    gst_cl_port_reset (gst_cl_compositor_pad_get_port (pads->pdata[i], self->bridge));
+    gst_cl_pad_state_reset (gst_cl_compositor_pad_get_state (pads->pdata[i], self->state));
   }
   gst_cl_painter_clear (&self->painter);
   gst_clear_buffer (&self->output);
-  gst_cl_bridge_stop (self->bridge);
+  gst_cl_element_state_stop (self->state);
   return PARENT_CLASS->stop (aggregator);
 }
 
@@ -328,8 +328,8 @@ release_pad (GstElement *element, GstPad *pad)
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
-    gst_cl_bridge_set_property (BRIDGE (object), id, value);
+  if (id <= GST_CL_ELEMENT_STATE_N_PROPERTIES)
+    gst_cl_element_state_set_property (STATE (object), id, value);
   else
     gst_cl_set_field (object, id, value, spec);
   if (id == FIELD_ID (settings.ignores_inactive_pads))
@@ -339,8 +339,8 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 static void
 get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
-    gst_cl_bridge_get_property (BRIDGE (object), id, value);
+  if (id <= GST_CL_ELEMENT_STATE_N_PROPERTIES)
+    gst_cl_element_state_get_property (STATE (object), id, value);
   else
     gst_cl_get_field (object, id, value, spec);
 }
@@ -348,7 +348,7 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 static void
 finalize (GObject *object)
 {
-  gst_cl_bridge_free (BRIDGE (object));
+  gst_cl_element_state_free (STATE (object));
   G_OBJECT_CLASS (PARENT_CLASS)->finalize (object);
 }
 
@@ -363,7 +363,7 @@ gst_cl_compositor_class_init (GstCLCompositorClass *klass)
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   object_class->finalize = finalize;
-  gst_cl_bridge_install_properties (object_class);
+  gst_cl_element_state_install_properties (object_class);
   CHOICE (settings.background, "background", "What lies below all pictures", background_get_type (),
       GST_CL_BACKGROUND_CHECKER);
   SWITCH (settings.zero_is_unscaled, "zero-size-is-unscaled",
@@ -397,6 +397,6 @@ gst_cl_compositor_class_init (GstCLCompositorClass *klass)
 static void
 gst_cl_compositor_init (GstCLCompositor *self)
 {
-  self->bridge = gst_cl_bridge_new (GST_ELEMENT (self), NULL, GST_AGGREGATOR_SRC_PAD (self));
-  gst_cl_bridge_drain_before_eos (self->bridge);
+  self->state = gst_cl_element_state_new (GST_ELEMENT (self), NULL, GST_AGGREGATOR_SRC_PAD (self));
+  gst_cl_element_state_drain_before_eos (self->state);
 }

@@ -4,7 +4,7 @@
  */
 #include "clconvert.h"
 
-#include "gst/cl/fixate.h"
+#include "gst/cl/format/fixate.h"
 
 enum {
   DITHER_NONE,
@@ -79,16 +79,16 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
   gst_cl_fixate_size (out, &wanted);
   gst_cl_fixate_colour (out, &wanted);
   gst_cl_fixate_light (out, incaps, &in);
-  gst_cl_mapping_describe_fields (&(GstCLMapping){ self->turn }, &in, out);
+  gst_cl_coordinate_map_describe_fields (&(GstCLCoordinateMap){ self->turn }, &in, out);
 }
 
 static gboolean
 is_same_picture (const GstVideoInfo *in, const GstVideoInfo *out, const GstCLConversion *conversion)
 {
-  const GstVideoRectangle *place = &conversion->mapping.place;
+  const GstVideoRectangle *place = &conversion->coordinates.place;
 
   return in->finfo == out->finfo && in->width == out->width && in->height == out->height &&
-      gst_turn_is_identity (conversion->mapping.turn) && place->x == 0 && place->y == 0 &&
+      gst_turn_is_identity (conversion->coordinates.turn) && place->x == 0 && place->y == 0 &&
       gst_cl_colour_only_scales (&conversion->colour) &&
       in->colorimetry.range == out->colorimetry.range &&
       (in->finfo->w_sub[1] == 0 || in->chroma_site == out->chroma_site);
@@ -106,18 +106,18 @@ static GstCLWork
 prepare (GstCLFilter *filter, GstBuffer *input)
 {
   GstCLConvert *self = (GstCLConvert *) filter;
-  GstCLBridge *bridge = gst_cl_filter_get_bridge (filter);
+  GstCLElementState *state = gst_cl_filter_get_state (filter);
   GstCLConversion *conversion = &self->conversion;
-  GstVideoInfo turned = turn_info (self->turn, &bridge->sink->info);
+  GstVideoInfo turned = turn_info (self->turn, &state->sink->info);
 
   SNAPSHOT (self);
-  conversion->mapping = (GstCLMapping){ self->turn };
+  conversion->coordinates = (GstCLCoordinateMap){ self->turn };
   if (self->current.add_borders)
-    conversion->mapping.place = gst_cl_fit (&turned, &bridge->src->info);
+    conversion->coordinates.place = gst_cl_fit (&turned, &state->src->info);
   conversion->method = self->current.method;
   conversion->border = self->current.border;
-  gst_cl_filter_set_mapping (filter, &conversion->mapping);
-  return is_same_picture (&bridge->sink->info, &bridge->src->info, conversion)
+  gst_cl_filter_set_coordinates (filter, &conversion->coordinates);
+  return is_same_picture (&state->sink->info, &state->src->info, conversion)
       ? GST_CL_WORK_NONE
       : GST_CL_WORK_NEW_FRAME;
 }

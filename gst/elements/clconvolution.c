@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "element.h"
-#include "gst/cl/table.h"
+#include "gst/cl/memory/devicearray.h"
 #include "gst/ops/neighbourhood.h"
 
 #include <math.h>
@@ -21,7 +21,7 @@ struct _GstCLConvolution {
   } settings, current;
   gdouble matrix[MAX_WEIGHTS];
   guint n_weights; /* 0 if the text is no matrix */
-  GstCLTable weights;
+  GstCLDeviceArray weights;
 };
 
 DEFINE_ELEMENT (clconvolution, GstCLConvolution, gst_cl_convolution, GST_TYPE_CL_FILTER)
@@ -81,11 +81,11 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
         "The property \"matrix\" must be 9, 25 or 49 numbers, such as \"0 -1 0 -1 5 -1 0 -1 0\"");
   for (guint i = 0; i < self->n_weights; i++)
     weights[i] = self->matrix[i];
-  if (!gst_cl_table_set (
-          &self->weights, out->context, weights, self->n_weights * sizeof *weights, error))
+  if (!gst_cl_device_array_set (
+          &self->weights, out->queue, weights, self->n_weights * sizeof *weights, error))
     return FALSE;
 
-  GstCLNeighbourhood convolution = { "cl/convolution.cl cl/neighbourhood.cl",
+  GstCLPeerDeviceshood convolution = { "cl/convolution.cl cl/neighbourhood.cl",
     sqrt (self->n_weights) / 2, 0, self->current.planes, { { self->current.bias / 255 } },
     self->weights.buffer };
   return gst_cl_filter_neighbourhood (out, in, &convolution, error);
@@ -94,7 +94,7 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
 static void
 stop (GstCLFilter *filter)
 {
-  gst_cl_table_clear (&GST_CL_CONVOLUTION (filter)->weights);
+  gst_cl_device_array_clear (&GST_CL_CONVOLUTION (filter)->weights);
 }
 
 static void

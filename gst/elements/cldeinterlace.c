@@ -109,7 +109,7 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   self->is_later = self->is_unwanted = FALSE;
   self->is_interlaced = self->is_forced || self->is_alternate ||
       (self->is_active &&
-          gst_cl_is_interlaced (&gst_cl_filter_get_bridge (filter)->sink->info, input));
+          gst_cl_is_interlaced (&gst_cl_filter_get_state (filter)->sink->info, input));
   self->is_second = self->is_interlaced && self->doubles && gst_cl_filter_is_repeating (filter);
   return self->is_interlaced ? GST_CL_WORK_NEW_FRAME : GST_CL_WORK_NONE;
 }

@@ -55,7 +55,7 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   GstCLDeshake *self = GST_CL_DESHAKE (filter);
 
   SNAPSHOT (self);
-  gst_cl_filter_set_mapping (filter, &(GstCLMapping){ .warp = NULL });
+  gst_cl_filter_set_coordinates (filter, &(GstCLCoordinateMap){ .warp = NULL });
   if (!gst_cl_filter_peek_frame (filter, 0))
     return GST_CL_WORK_NONE;
   if (self->index == MAX_SMOOTHING)
@@ -95,9 +95,9 @@ describe_warp (GstCLFilter *filter, const GstVideoInfo *info, GstCLMotion back)
   double complex middle = 0.5 * (info->width + I * info->height);
   double complex a = back.a, b = back.b + middle - a * middle;
 
-  gst_cl_filter_set_mapping (filter,
-      &(GstCLMapping){ .back.m = { { creal (a), -cimag (a), creal (b) },
-                           { cimag (a), creal (a), cimag (b) } } });
+  gst_cl_filter_set_coordinates (filter,
+      &(GstCLCoordinateMap){ .back.m = { { creal (a), -cimag (a), creal (b) },
+                                 { cimag (a), creal (a), cimag (b) } } });
 }
 
 static gboolean

@@ -22,5 +22,5 @@ gst_cl_download_class_init (GstCLDownloadClass *klass)
 static void
 gst_cl_download_init (GstCLDownload *self)
 {
-  gst_cl_filter_get_bridge (GST_CL_FILTER (self))->always_downloads = TRUE;
+  gst_cl_filter_get_state (GST_CL_FILTER (self))->always_downloads = TRUE;
 }

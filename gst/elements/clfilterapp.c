@@ -48,4 +48,5 @@ gst_cl_filter_app_class_init (GstCLFilterAppClass *klass)
 static void
 gst_cl_filter_app_init (GstCLFilterApp *self)
 {
+  gst_cl_filter_get_state (GST_CL_FILTER (self))->shows_frames = TRUE;
 }

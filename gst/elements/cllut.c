@@ -30,7 +30,7 @@ struct _GstCLLut {
 
   guint loaded_version;
   GstCLCubeTable curves, volume;
-  GstCLTable table;
+  GstCLDeviceArray table;
 };
 
 DEFINE_ELEMENT (cllut, GstCLLut, gst_cl_lut, GST_TYPE_CL_FILTER)
@@ -48,7 +48,7 @@ prepare (GstCLFilter *filter, GstBuffer *input)
 }
 
 static gboolean
-load (GstCLLut *self, GstCLContext *context, GError **error)
+load (GstCLLut *self, GstCLQueue *queue, GError **error)
 {
   g_autofree gchar *path = NULL;
   g_auto (GstCLCube) cube = { 0 };
@@ -62,8 +62,8 @@ load (GstCLLut *self, GstCLContext *context, GError **error)
   self->volume = cube.volume;
   self->loaded_version = self->current.version;
   return !path ||
-      gst_cl_table_set (
-          &self->table, context, cube.entries, cube.n_entries * sizeof (cl_float4), error);
+      gst_cl_device_array_set (
+          &self->table, queue, cube.entries, cube.n_entries * sizeof (cl_float4), error);
 }
 
 /* Seven values, as lut.clh reads them. */
@@ -82,8 +82,8 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
 {
   GstCLLut *self = GST_CL_LUT (filter);
 
-  if ((!self->table.buffer || self->loaded_version != self->current.version) &&
-      !load (self, in->context, error))
+  if ((self->table.queue != in->queue || self->loaded_version != self->current.version) &&
+      !load (self, in->queue, error))
     return FALSE;
 
   GstCLStage stage = { GST_CL_STAGE_LUT, { [15] = self->current.strength }, &self->table, "LUT",
@@ -100,7 +100,7 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
 static void
 stop (GstCLFilter *filter)
 {
-  gst_cl_table_clear (&GST_CL_LUT (filter)->table);
+  gst_cl_device_array_clear (&GST_CL_LUT (filter)->table);
 }
 
 static void

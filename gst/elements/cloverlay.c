@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "element.h"
-#include "gst/cl/mixer.h"
+#include "gst/cl/base/mixer.h"
 #include "gst/ops/painter.h"
 
 G_DECLARE_FINAL_TYPE (GstCLOverlayPad, gst_cl_overlay_pad, GST, CL_OVERLAY_PAD, GstCLMixerPad)
@@ -74,7 +74,7 @@ static void
 find_layers (GstCLOverlay *self)
 {
   GPtrArray *pads = self->parent.pads;
-  GstCLBridge *bridge = GST_CL_MIXER_BRIDGE (self);
+  GstCLElementState *state = GST_CL_MIXER_STATE (self);
   g_autoptr (GList) order = NULL;
 
   for (guint i = pads->len; i-- > 0;) {
@@ -89,12 +89,12 @@ find_layers (GstCLOverlay *self)
 
     layer.frame = gst_cl_mixer_pad_get_frame (item->data);
     if (layer.frame && layer.place.w == 0)
-      layer.place.w = find_own_width (&layer.frame->info, &bridge->src->info);
+      layer.place.w = find_own_width (&layer.frame->info, &state->src->info);
     if (layer.frame && layer.place.h == 0)
       layer.place.h = layer.frame->info.height;
-    if (gst_cl_layer_is_visible (&layer, &bridge->src->info)) {
+    if (gst_cl_layer_is_visible (&layer, &state->src->info)) {
       g_array_append_val (self->layers, layer);
-      gst_cl_scene_add (&bridge->scene, item->data, layer.frame, layer.place, TRUE);
+      gst_cl_scene_add (&state->scene, item->data, layer.frame, layer.place, TRUE);
     }
   }
 }
@@ -114,7 +114,7 @@ render (GstCLMixer *mixer, GstBuffer *input, GstBuffer **output)
   GstCLOverlay *self = GST_CL_OVERLAY (mixer);
 
   find_layers (self);
-  return gst_cl_render (GST_CL_MIXER_BRIDGE (self), input,
+  return gst_cl_render (GST_CL_MIXER_STATE (self), input,
       self->layers->len > 0 ? GST_CL_WORK_IN_PLACE : GST_CL_WORK_NONE, draw, self, output);
 }
 

@@ -12,7 +12,7 @@ struct _GstCLOverlayCompositor {
   GstCLFilter parent;
   GPtrArray *rectangles; /* of the frame in hand */
   GHashTable *uploaded; /* from a rectangle's sequence number to its GstCLFrame */
-  GstCLPort *port;
+  GstCLPadState *pad_state;
   GstCLPainter painter;
 };
 
@@ -55,8 +55,7 @@ prepare (GstCLFilter *filter, GstBuffer *input)
       GstVideoOverlayRectangle *rectangle =
           gst_video_overlay_composition_get_rectangle (composition, i);
 
-      if (gst_cl_clip_rectangle (
-              place_of (rectangle), &gst_cl_filter_get_bridge (filter)->src->info)
+      if (gst_cl_clip_rectangle (place_of (rectangle), &gst_cl_filter_get_state (filter)->src->info)
               .w > 0)
         g_ptr_array_add (self->rectangles, gst_video_overlay_rectangle_ref (rectangle));
     }
@@ -73,8 +72,8 @@ upload (GstCLOverlayCompositor *self, GstVideoOverlayRectangle *rectangle, GErro
           GST_VIDEO_OVERLAY_FORMAT_FLAG_GLOBAL_ALPHA);
   const GstVideoMeta *meta = gst_buffer_get_video_meta (pixels);
 
-  gst_video_info_set_format (&self->port->info, meta->format, meta->width, meta->height);
-  return gst_cl_port_keep (self->port, pixels, error);
+  gst_video_info_set_format (&self->pad_state->info, meta->format, meta->width, meta->height);
+  return gst_cl_pad_state_keep (self->pad_state, pixels, error);
 }
 
 static GHashTable *
@@ -139,7 +138,7 @@ stop (GstCLFilter *filter)
   g_ptr_array_set_size (self->rectangles, 0);
   g_hash_table_remove_all (self->uploaded);
   gst_cl_painter_clear (&self->painter);
-  gst_cl_port_reset (self->port);
+  gst_cl_pad_state_reset (self->pad_state);
 }
 
 static void
@@ -149,7 +148,7 @@ finalize (GObject *object)
 
   g_ptr_array_unref (self->rectangles);
   g_hash_table_unref (self->uploaded);
-  gst_cl_port_free (self->port);
+  gst_cl_pad_state_free (self->pad_state);
   G_OBJECT_CLASS (PARENT_CLASS)->finalize (object);
 }
 
@@ -176,6 +175,6 @@ gst_cl_overlay_compositor_init (GstCLOverlayCompositor *self)
 {
   self->rectangles = g_ptr_array_new_with_free_func ((GDestroyNotify) gst_mini_object_unref);
   self->uploaded = uploaded_new ();
-  self->port = gst_cl_port_new (
-      gst_cl_filter_get_bridge (GST_CL_FILTER (self)), GST_BASE_TRANSFORM_SINK_PAD (self));
+  self->pad_state = gst_cl_pad_state_new (
+      gst_cl_filter_get_state (GST_CL_FILTER (self)), GST_BASE_TRANSFORM_SINK_PAD (self));
 }

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "element.h"
-#include "gst/cl/fixate.h"
+#include "gst/cl/format/fixate.h"
 #include "gst/ops/convert.h"
 
 G_DECLARE_FINAL_TYPE (GstCLPad, gst_cl_pad, GST, CL_PAD, GstCLFilter)
@@ -14,7 +14,7 @@ struct _GstCLPad {
     gint left, right, top, bottom;
     guint colour;
   } settings, current;
-  GstCLMapping mapping; /* that the caps describe */
+  GstCLCoordinateMap coordinates; /* that the caps describe */
 };
 
 DEFINE_ELEMENT (clpad, GstCLPad, gst_cl_pad, GST_TYPE_CL_FILTER)
@@ -36,23 +36,23 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
   if (!gst_cl_video_info_from_caps (&in, incaps))
     return;
   SNAPSHOT (self);
-  self->mapping.place =
+  self->coordinates.place =
       (GstVideoRectangle){ self->current.left, self->current.top, in.width, in.height };
-  gst_cl_filter_set_mapping (filter, &self->mapping);
+  gst_cl_filter_set_coordinates (filter, &self->coordinates);
   gst_structure_set (out, "width", G_TYPE_INT, self->current.left + in.width + self->current.right,
       "height", G_TYPE_INT, self->current.top + in.height + self->current.bottom, NULL);
   gst_cl_fixate_colour (out, &in);
-  gst_cl_mapping_describe_fields (&self->mapping, &in, out);
+  gst_cl_coordinate_map_describe_fields (&self->coordinates, &in, out);
 }
 
 static GstCLWork
 prepare (GstCLFilter *filter, GstBuffer *input)
 {
   GstCLPad *self = GST_CL_PAD (filter);
-  const GstVideoInfo *out = &gst_cl_filter_get_bridge (filter)->src->info;
+  const GstVideoInfo *out = &gst_cl_filter_get_state (filter)->src->info;
 
   SNAPSHOT (self);
-  return out->width == self->mapping.place.w && out->height == self->mapping.place.h
+  return out->width == self->coordinates.place.w && out->height == self->coordinates.place.h
       ? GST_CL_WORK_NONE
       : GST_CL_WORK_NEW_FRAME;
 }
@@ -61,7 +61,7 @@ static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
   GstCLPad *self = GST_CL_PAD (filter);
-  GstCLConversion conversion = { .mapping = self->mapping,
+  GstCLConversion conversion = { .coordinates = self->coordinates,
     .method = GST_CL_METHOD_BILINEAR,
     .colour = gst_cl_colour_between (&in->info, &out->info, GST_CL_SDR_WHITE_NITS),
     .border = self->current.colour };

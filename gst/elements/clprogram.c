@@ -62,8 +62,8 @@ gst_cl_program_class_init (GstCLProgramClass *klass)
 static void
 gst_cl_program_init (GstCLProgram *self)
 {
-  GstCLBridge *bridge = gst_cl_filter_get_bridge (&self->parent);
+  GstCLElementState *state = gst_cl_filter_get_state (&self->parent);
 
-  bridge->uses_images = TRUE;
-  gst_cl_user_program_init (&self->program, bridge, FALSE);
+  state->uses_images = TRUE;
+  gst_cl_user_program_init (&self->program, state, FALSE);
 }

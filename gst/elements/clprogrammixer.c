@@ -2,7 +2,7 @@
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
-#include "gst/cl/mixer.h"
+#include "gst/cl/base/mixer.h"
 #include "programfilter.h"
 #include "programpad.h"
 
@@ -66,6 +66,6 @@ gst_cl_program_mixer_class_init (GstCLProgramMixerClass *klass)
 static void
 gst_cl_program_mixer_init (GstCLProgramMixer *self)
 {
-  GST_CL_MIXER_BRIDGE (self)->uses_images = TRUE;
-  gst_cl_user_program_init (&self->program, GST_CL_MIXER_BRIDGE (self), FALSE);
+  GST_CL_MIXER_STATE (self)->uses_images = TRUE;
+  gst_cl_user_program_init (&self->program, GST_CL_MIXER_STATE (self), FALSE);
 }

@@ -5,14 +5,14 @@
 #include <gst/base/gstpushsrc.h>
 
 #include "element.h"
-#include "gst/cl/fixate.h"
+#include "gst/cl/format/fixate.h"
 #include "userprogram.h"
 
 G_DECLARE_FINAL_TYPE (GstCLProgramSrc, gst_cl_program_src, GST, CL_PROGRAM_SRC, GstPushSrc)
 
 struct _GstCLProgramSrc {
   GstPushSrc parent;
-  GstCLBridge *bridge;
+  GstCLElementState *state;
   GstCLUserProgram program;
   gboolean is_live;
   GstClockTime position; /* of the next frame */
@@ -21,14 +21,14 @@ struct _GstCLProgramSrc {
 DEFINE_PROGRAM_ELEMENT (clprogramsrc, GstCLProgramSrc, gst_cl_program_src, GST_TYPE_PUSH_SRC)
 #define SELF GstCLProgramSrc
 #define PARENT_CLASS GST_BASE_SRC_CLASS (gst_cl_program_src_parent_class)
-#define BRIDGE(object) (GST_CL_PROGRAM_SRC (object)->bridge)
+#define STATE(object) (GST_CL_PROGRAM_SRC (object)->state)
 
 static GstCaps *
 fixate (GstBaseSrc *source, GstCaps *candidates)
 {
   const gchar *memory;
   g_autoptr (GstCaps) plain =
-      gst_cl_port_choose_memory (BRIDGE (source)->src, NULL, candidates, &memory);
+      gst_cl_pad_state_choose_memory (STATE (source)->src, NULL, candidates, &memory);
   GstStructure *first = gst_caps_get_structure (plain, 0);
   GstVideoInfo wanted;
 
@@ -47,13 +47,13 @@ fixate (GstBaseSrc *source, GstCaps *candidates)
 static gboolean
 set_caps (GstBaseSrc *source, GstCaps *caps)
 {
-  return gst_cl_port_set_caps (BRIDGE (source)->src, caps);
+  return gst_cl_pad_state_set_caps (STATE (source)->src, caps);
 }
 
 static gboolean
 decide_allocation (GstBaseSrc *source, GstQuery *query)
 {
-  return gst_cl_port_decide_allocation (BRIDGE (source)->src, query);
+  return gst_cl_pad_state_decide_allocation (STATE (source)->src, query);
 }
 
 static GstClockTime
@@ -66,15 +66,15 @@ time_of_frame (const GstVideoInfo *info, guint64 number)
 static gboolean
 query (GstBaseSrc *source, GstQuery *query)
 {
-  GstCLBridge *bridge = BRIDGE (source);
+  GstCLElementState *state = STATE (source);
 
   if (GST_QUERY_TYPE (query) != GST_QUERY_LATENCY)
-    return gst_cl_bridge_answer_context_query (bridge, query) ||
+    return gst_cl_element_state_answer_context_query (state, query) ||
         PARENT_CLASS->query (source, query);
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&bridge->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&state->lock);
   gst_query_set_latency (query, gst_base_src_is_live (source),
-      bridge->src->info.fps_n > 0 ? time_of_frame (&bridge->src->info, 1) : 0, GST_CLOCK_TIME_NONE);
+      state->src->info.fps_n > 0 ? time_of_frame (&state->src->info, 1) : 0, GST_CLOCK_TIME_NONE);
   return TRUE;
 }
 
@@ -116,7 +116,7 @@ static GstFlowReturn
 create (GstPushSrc *source, GstBuffer **output)
 {
   GstCLProgramSrc *self = GST_CL_PROGRAM_SRC (source);
-  const GstVideoInfo *info = &self->bridge->src->info;
+  const GstVideoInfo *info = &self->state->src->info;
   const GstSegment *segment = &GST_BASE_SRC (self)->segment;
 
   if (!GST_CLOCK_TIME_IS_VALID (self->position))
@@ -131,8 +131,7 @@ create (GstPushSrc *source, GstBuffer **output)
   if (!gst_cl_user_program_update (&self->program, 0, segment, timestamp))
     return GST_FLOW_ERROR;
 
-  GstFlowReturn flow =
-      gst_cl_render (self->bridge, NULL, GST_CL_WORK_NEW_FRAME, draw, self, output);
+  GstFlowReturn flow = gst_cl_render (self->state, NULL, GST_CL_WORK_NEW_FRAME, draw, self, output);
   if (flow == GST_FLOW_OK) {
     GST_BUFFER_PTS (*output) = timestamp;
     GST_BUFFER_DURATION (*output) =
@@ -148,14 +147,14 @@ static gboolean
 start (GstBaseSrc *source)
 {
   GST_CL_PROGRAM_SRC (source)->position = 0;
-  return gst_cl_bridge_start (BRIDGE (source));
+  return gst_cl_element_state_start (STATE (source));
 }
 
 static gboolean
 stop (GstBaseSrc *source)
 {
   gst_cl_user_program_stop (&GST_CL_PROGRAM_SRC (source)->program);
-  gst_cl_bridge_stop (BRIDGE (source));
+  gst_cl_element_state_stop (STATE (source));
   return TRUE;
 }
 
@@ -163,7 +162,7 @@ static void
 finalize (GObject *object)
 {
   gst_cl_user_program_finalize (&GST_CL_PROGRAM_SRC (object)->program);
-  gst_cl_bridge_free (BRIDGE (object));
+  gst_cl_element_state_free (STATE (object));
   G_OBJECT_CLASS (PARENT_CLASS)->finalize (object);
 }
 
@@ -175,7 +174,7 @@ gst_cl_program_src_class_init (GstCLProgramSrcClass *klass)
 
   object_class->finalize = finalize;
   gst_cl_user_program_install (object_class);
-  gst_cl_bridge_install_properties (object_class);
+  gst_cl_element_state_install_properties (object_class);
   FIELD (is_live,
       g_param_spec_boolean ("is-live", "is-live", "Make frames as the clock goes", FALSE,
           G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
@@ -198,9 +197,9 @@ gst_cl_program_src_class_init (GstCLProgramSrcClass *klass)
 static void
 gst_cl_program_src_init (GstCLProgramSrc *self)
 {
-  self->bridge = gst_cl_bridge_new (GST_ELEMENT (self), NULL, GST_BASE_SRC_PAD (self));
-  self->bridge->uses_images = TRUE;
-  gst_cl_user_program_init (&self->program, self->bridge, FALSE);
-  gst_cl_bridge_drain_before_eos (self->bridge);
+  self->state = gst_cl_element_state_new (GST_ELEMENT (self), NULL, GST_BASE_SRC_PAD (self));
+  self->state->uses_images = TRUE;
+  gst_cl_user_program_init (&self->program, self->state, FALSE);
+  gst_cl_element_state_drain_before_eos (self->state);
   gst_base_src_set_format (GST_BASE_SRC (self), GST_FORMAT_TIME);
 }

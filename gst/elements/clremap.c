@@ -3,8 +3,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "element.h"
-#include "gst/cl/fixate.h"
-#include "gst/cl/mixer.h"
+#include "gst/cl/base/mixer.h"
+#include "gst/cl/format/fixate.h"
 #include "gst/ops/alpha.h"
 #include "gst/ops/colour.h"
 #include "gst/ops/maps.h"
@@ -97,7 +97,7 @@ static GstFlowReturn
 render (GstCLMixer *mixer, GstBuffer *input, GstBuffer **output)
 {
   return gst_cl_render (
-      GST_CL_MIXER_BRIDGE (mixer), input, GST_CL_WORK_NEW_FRAME, draw, mixer, output);
+      GST_CL_MIXER_STATE (mixer), input, GST_CL_WORK_NEW_FRAME, draw, mixer, output);
 }
 
 static gboolean
@@ -144,8 +144,8 @@ static void
 gst_cl_remap_init (GstCLRemap *self)
 {
   gst_cl_maps_init (&self->maps);
-  gst_cl_scene_set_mapping (&GST_CL_MIXER_BRIDGE (self)->scene,
-      &(GstCLMapping){ .warp = &gst_cl_maps_funcs, .warp_data = &self->maps });
+  gst_cl_scene_set_coordinates (&GST_CL_MIXER_STATE (self)->scene,
+      &(GstCLCoordinateMap){ .warp = &gst_cl_maps_funcs, .warp_data = &self->maps });
   self->xmap = gst_cl_aggregator_add_pad (&self->parent.parent, "xmap");
   self->ymap = gst_cl_aggregator_add_pad (&self->parent.parent, "ymap");
 }

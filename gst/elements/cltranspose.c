@@ -30,7 +30,7 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
 
   self->turn =
       gst_transpose_settings_fixate (&self->settings, GST_BASE_TRANSFORM (filter), incaps, outcaps);
-  gst_cl_filter_set_mapping (filter, &(GstCLMapping){ self->turn });
+  gst_cl_filter_set_coordinates (filter, &(GstCLCoordinateMap){ self->turn });
 }
 
 static GstCLWork

@@ -55,8 +55,8 @@ static GstCLWork
 prepare (GstCLFilter *filter, GstBuffer *input)
 {
   GstCLUnsharp *self = GST_CL_UNSHARP (filter);
-  const GstCLBridge *bridge = gst_cl_filter_get_bridge (filter);
-  const GstVideoInfo *info = &bridge->sink->info;
+  const GstCLElementState *state = gst_cl_filter_get_state (filter);
+  const GstVideoInfo *info = &state->sink->info;
   const GstCLSeparable *mask = &self->steps[0].mask;
 
   SNAPSHOT (self);
@@ -70,8 +70,8 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   }
   if (!mask->components)
     return GST_CL_WORK_NONE;
-  return gst_cl_separable_is_one_pass (mask, bridge->context, info) ? GST_CL_WORK_NEW_FRAME
-                                                                    : GST_CL_WORK_IN_PLACE;
+  return gst_cl_separable_is_one_pass (mask, state->context, info) ? GST_CL_WORK_NEW_FRAME
+                                                                   : GST_CL_WORK_IN_PLACE;
 }
 
 /* A binomial coefficient, over the one in the middle. */
@@ -89,7 +89,7 @@ weigh (gconstpointer radii, guint axis, guint component, gint distance)
 static gboolean
 run_step (Step *step, const GstCLFrame *out, const GstCLFrame *in, GError **error)
 {
-  return gst_cl_separable_set_weights (&step->mask, out->context, weigh, step->radii, error) &&
+  return gst_cl_separable_set_weights (&step->mask, out->queue, weigh, step->radii, error) &&
       gst_cl_separable_run (&step->mask, out, in,
           (GstVideoRectangle){ 0, 0, in->info.width, in->info.height }, error);
 }
@@ -101,7 +101,7 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
 
   if (!self->has_two_steps)
     return run_step (&self->steps[0], out, in, error);
-  return gst_cl_frame_ensure_scratch (&self->between, in->context, &in->info, NULL, FALSE, error) &&
+  return gst_cl_frame_ensure_scratch (&self->between, in->queue, &in->info, NULL, FALSE, error) &&
       run_step (&self->steps[0], self->between, in, error) &&
       run_step (&self->steps[1], out, self->between, error);
 }

@@ -22,5 +22,5 @@ gst_cl_upload_class_init (GstCLUploadClass *klass)
 static void
 gst_cl_upload_init (GstCLUpload *self)
 {
-  gst_cl_filter_get_bridge (GST_CL_FILTER (self))->only_moves = TRUE;
+  gst_cl_filter_get_state (GST_CL_FILTER (self))->only_moves = TRUE;
 }

@@ -53,12 +53,12 @@ static gboolean
 convert (GstCLXfade *self, guint input, const GstCLFrame *out, GError **error)
 {
   const GstCLFrame *in = PAD (self, input)->frame;
-  GstCLConversion conversion = { .mapping.place = gst_cl_fit (&in->info, &out->info),
+  GstCLConversion conversion = { .coordinates.place = gst_cl_fit (&in->info, &out->info),
     .method = self->current.method,
     .border = 0xff000000,
     .chooses_fields = self->order && find_order (in) };
 
-  conversion.swaps_fields = (conversion.mapping.place.y + (find_order (in) != self->order)) % 2;
+  conversion.swaps_fields = (conversion.coordinates.place.y + (find_order (in) != self->order)) % 2;
   return gst_cl_convert_picture (out, in, conversion, &self->converters[input], error);
 }
 
@@ -69,7 +69,7 @@ conform (GstCLXfade *self, guint input, const GstCLFrame *out, GError **error)
 
   if (fits_as_it_is (self, PAD (self, input)->frame, &out->info))
     return PAD (self, input)->frame;
-  return gst_cl_frame_ensure_scratch (converted, out->context, &out->info, NULL, FALSE, error) &&
+  return gst_cl_frame_ensure_scratch (converted, out->queue, &out->info, NULL, FALSE, error) &&
           convert (self, input, *converted, error)
       ? *converted
       : NULL;
@@ -77,9 +77,9 @@ conform (GstCLXfade *self, guint input, const GstCLFrame *out, GError **error)
 
 /* The output has the metas of the leading input, and the regions of the other too. */
 static void
-describe_scene (GstCLXfade *self, GstCLBridge *bridge)
+describe_scene (GstCLXfade *self, GstCLElementState *state)
 {
-  const GstVideoInfo *out = &bridge->src->info;
+  const GstVideoInfo *out = &state->src->info;
   gboolean slides = self->progress >= 0 && !gst_cl_user_program_is_set (&self->program);
 
   for (guint i = 0; i < 2; i++) {
@@ -90,9 +90,9 @@ describe_scene (GstCLXfade *self, GstCLBridge *bridge)
     if (slides)
       place = gst_cl_transition_move (place, out, self->current.transition, self->progress, i);
     if (i == self->lead)
-      gst_cl_scene_set_mapping (&bridge->scene, &(GstCLMapping){ .place = place });
+      gst_cl_scene_set_coordinates (&state->scene, &(GstCLCoordinateMap){ .place = place });
     gst_cl_scene_add (
-        &bridge->scene, GST_PAD (PAD (self, i)), PAD (self, i)->frame, place, i != self->lead);
+        &state->scene, GST_PAD (PAD (self, i)), PAD (self, i)->frame, place, i != self->lead);
   }
 }
 
@@ -120,9 +120,9 @@ render (
     GstCLSequencer *sequencer, guint lead, GstClockTime time, gfloat progress, GstBuffer **output)
 {
   GstCLXfade *self = GST_CL_XFADE (sequencer);
-  GstCLBridge *bridge = sequencer->parent.bridge;
+  GstCLElementState *state = sequencer->parent.state;
   const GstCLFrame *in = PAD (self, lead)->frame;
-  const GstVideoInfo *out = &bridge->src->info;
+  const GstVideoInfo *out = &state->src->info;
 
   SNAPSHOT (self);
   self->lead = lead;
@@ -132,11 +132,11 @@ render (
     self->order = find_order (in);
   if (!gst_cl_user_program_update (&self->program, 2, &sequencer->segment, time))
     return GST_FLOW_ERROR;
-  describe_scene (self, bridge);
+  describe_scene (self, state);
 
   gboolean passes = progress < 0 && fits_as_it_is (self, in, out);
   GstFlowReturn flow = gst_cl_render_kept (
-      bridge, in, passes ? GST_CL_WORK_NONE : GST_CL_WORK_NEW_FRAME, draw, self, output);
+      state, in, passes ? GST_CL_WORK_NONE : GST_CL_WORK_NEW_FRAME, draw, self, output);
   if (flow != GST_FLOW_OK)
     return flow;
   *output = gst_buffer_make_writable (*output);
@@ -193,5 +193,5 @@ gst_cl_xfade_class_init (GstCLXfadeClass *klass)
 static void
 gst_cl_xfade_init (GstCLXfade *self)
 {
-  gst_cl_user_program_init (&self->program, self->parent.parent.bridge, TRUE);
+  gst_cl_user_program_init (&self->program, self->parent.parent.state, TRUE);
 }

@@ -20,8 +20,8 @@ struct _GstCLCompositorPad {
     gboolean keeps_aspect;
   } settings, current;
 
-  GstCLPort *port;
-  GstCaps *caps; /* that the port has */
+  GstCLPadState *pad_state;
+  GstCaps *caps; /* that its state has */
   GstBuffer *source; /* of the frame */
   GstCLFrame *frame;
 };
@@ -29,11 +29,11 @@ struct _GstCLCompositorPad {
 G_DEFINE_TYPE (GstCLCompositorPad, gst_cl_compositor_pad, GST_TYPE_VIDEO_AGGREGATOR_PAD)
 #define SELF GstCLCompositorPad
 
-GstCLPort *
-gst_cl_compositor_pad_get_port (GstCLCompositorPad *self, GstCLBridge *bridge)
+GstCLPadState *
+gst_cl_compositor_pad_get_state (GstCLCompositorPad *self, GstCLElementState *state)
 {
-  self->port->bridge = bridge;
-  return self->port;
+  self->pad_state->state = state;
+  return self->pad_state;
 }
 
 static gint
@@ -75,8 +75,8 @@ gst_cl_compositor_pad_close (GstCLCompositorPad *self, gboolean for_good, GError
 {
   gboolean ok = TRUE;
 
-  if (self->frame && (for_good || self->port->loan)) {
-    ok = gst_cl_port_close (self->port, g_steal_pointer (&self->frame), error);
+  if (self->frame && (for_good || self->frame->release)) {
+    ok = gst_cl_frame_close (g_steal_pointer (&self->frame), error);
     gst_clear_buffer (&self->source);
   }
   if (for_good)
@@ -86,9 +86,9 @@ gst_cl_compositor_pad_close (GstCLCompositorPad *self, gboolean for_good, GError
 
 const GstCLFrame *
 gst_cl_compositor_pad_open (
-    GstCLCompositorPad *self, GstCLBridge *bridge, GstSample *sample, GError **error)
+    GstCLCompositorPad *self, GstCLElementState *state, GstSample *sample, GError **error)
 {
-  GstCLPort *port = gst_cl_compositor_pad_get_port (self, bridge);
+  GstCLPadState *pad_state = gst_cl_compositor_pad_get_state (self, state);
   GstBuffer *buffer = gst_sample_get_buffer (sample);
 
   if (buffer == self->source)
@@ -100,12 +100,13 @@ gst_cl_compositor_pad_open (
   GstCaps *caps = gst_sample_get_caps (sample) ? gst_sample_get_caps (sample)
       : self->caps                             ? self->caps
                                                : newest;
-  if (!caps || (gst_caps_replace (&self->caps, caps) && !gst_cl_port_set_caps (port, caps))) {
+  if (!caps ||
+      (gst_caps_replace (&self->caps, caps) && !gst_cl_pad_state_set_caps (pad_state, caps))) {
     g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
         "The pad \"%s\" has no usable caps", GST_PAD_NAME (self));
     return NULL;
   }
-  self->frame = gst_cl_port_read (port, buffer, error);
+  self->frame = gst_cl_pad_state_read (pad_state, buffer, error);
   self->source = self->frame ? gst_buffer_ref (buffer) : NULL;
   return self->frame;
 }
@@ -116,7 +117,7 @@ finalize (GObject *object)
   GstCLCompositorPad *self = GST_CL_COMPOSITOR_PAD (object);
 
   gst_cl_compositor_pad_close (self, TRUE, NULL);
-  gst_cl_port_free (self->port);
+  gst_cl_pad_state_free (self->pad_state);
   G_OBJECT_CLASS (gst_cl_compositor_pad_parent_class)->finalize (object);
 }
 
@@ -146,5 +147,5 @@ gst_cl_compositor_pad_class_init (GstCLCompositorPadClass *klass)
 static void
 gst_cl_compositor_pad_init (GstCLCompositorPad *self)
 {
-  self->port = gst_cl_port_new (NULL, GST_PAD (self));
+  self->pad_state = gst_cl_pad_state_new (NULL, GST_PAD (self));
 }

@@ -12,7 +12,7 @@
 G_DECLARE_FINAL_TYPE (
     GstCLCompositorPad, gst_cl_compositor_pad, GST, CL_COMPOSITOR_PAD, GstVideoAggregatorPad)
 
-GstCLPort *gst_cl_compositor_pad_get_port (GstCLCompositorPad *pad, GstCLBridge *bridge);
+GstCLPadState *gst_cl_compositor_pad_get_state (GstCLCompositorPad *pad, GstCLElementState *state);
 
 /* The pad's layer, with no frame yet, on an output with the pixel aspect ratio @par. @box is the
  * rectangle that its properties give, which the layer may not fill. */
@@ -21,7 +21,7 @@ GstCLLayer gst_cl_compositor_pad_get_layer (
 
 /* The picture of @sample on the device. One that repeats is not uploaded again. */
 const GstCLFrame *gst_cl_compositor_pad_open (
-    GstCLCompositorPad *pad, GstCLBridge *bridge, GstSample *sample, GError **error);
+    GstCLCompositorPad *pad, GstCLElementState *state, GstSample *sample, GError **error);
 
 /* After the kernels are enqueued. Only somebody else's memory is let go, unless @for_good. */
 gboolean gst_cl_compositor_pad_close (GstCLCompositorPad *pad, gboolean for_good, GError **error);

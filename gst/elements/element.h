@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "gst/cl/enums.h"
-#include "gst/cl/filter.h"
+#include "gst/cl/base/enums.h"
+#include "gst/cl/base/filter.h"
 #include "properties.h"
 
 #define AUTHOR "The gst-opencl developers"

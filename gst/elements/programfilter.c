@@ -4,7 +4,7 @@
  */
 #include "programfilter.h"
 
-#include "gst/cl/fixate.h"
+#include "gst/cl/format/fixate.h"
 #include "gst/ops/convert.h"
 #include "programpad.h"
 
@@ -35,9 +35,9 @@ GstFlowReturn
 gst_cl_program_render (GstCLUserProgram *program, const GPtrArray *pads, const GstSegment *segment,
     GstBuffer *input, GstBuffer **output)
 {
-  GstCLBridge *bridge = program->bridge;
+  GstCLElementState *state = program->state;
   Job job = { program, pads, 1 + (pads ? pads->len : 0) };
-  gboolean can_pass = gst_cl_is_like (&bridge->sink->info, &bridge->src->info), lacks_input = FALSE;
+  gboolean can_pass = gst_cl_is_like (&state->sink->info, &state->src->info), lacks_input = FALSE;
   GstFlowReturn flow;
 
   if (!gst_cl_user_program_update (program, job.n_inputs, segment, GST_BUFFER_PTS (input))) {
@@ -49,11 +49,11 @@ gst_cl_program_render (GstCLUserProgram *program, const GPtrArray *pads, const G
 
   /* A kernel cannot run without one of its inputs, so the frame passes if it can. */
   if (can_pass && lacks_input)
-    flow = gst_cl_render (bridge, input, GST_CL_WORK_NONE, run, &job, output);
+    flow = gst_cl_render (state, input, GST_CL_WORK_NONE, run, &job, output);
   else if (can_pass && !gst_cl_user_plan_has (program->plan, GST_CL_GETS_OUTPUT))
-    flow = gst_cl_render_unchanged (bridge, input, run, &job, output);
+    flow = gst_cl_render_unchanged (state, input, run, &job, output);
   else
-    flow = gst_cl_render (bridge, input, GST_CL_WORK_NEW_FRAME, run, &job, output);
+    flow = gst_cl_render (state, input, GST_CL_WORK_NEW_FRAME, run, &job, output);
   *output = gst_cl_user_program_finish (program, *output, segment);
   return flow;
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "gst/cl/mixerpad.h"
+#include "gst/cl/base/mixerpad.h"
 
 G_DECLARE_FINAL_TYPE (GstCLProgramPad, gst_cl_program_pad, GST, CL_PROGRAM_PAD, GstCLMixerPad)
 

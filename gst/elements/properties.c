@@ -4,7 +4,7 @@
  */
 #include "properties.h"
 
-#include "gst/cl/enums.h"
+#include "gst/cl/base/enums.h"
 #include "gst/ops/resample.h"
 
 GST_CL_DEFINE_ENUM (method, "GstCLScaleMethod",

@@ -47,7 +47,7 @@ static void
 post (gpointer data, gpointer poster)
 {
   GstCLResultPoster *self = poster;
-  GstElement *owner = self->bridge->element;
+  GstElement *owner = self->state->element;
   g_autofree Parcel *parcel = data;
   g_autoptr (GError) error = NULL;
   gboolean ok = TRUE;
@@ -75,7 +75,7 @@ gst_cl_result_poster_check (GstCLResultPoster *self)
   g_mutex_unlock (&self->lock);
 
   if (failure)
-    gst_cl_bridge_post_error (self->bridge, failure);
+    gst_cl_element_state_post_error (self->state, failure);
   return !failure;
 }
 
@@ -136,13 +136,13 @@ post_before_end (GstPad *pad, GstPadProbeInfo *info, gpointer poster)
 }
 
 void
-gst_cl_result_poster_init (GstCLResultPoster *self, GstCLBridge *bridge)
+gst_cl_result_poster_init (GstCLResultPoster *self, GstCLElementState *state)
 {
-  self->bridge = bridge;
+  self->state = state;
   g_mutex_init (&self->lock);
   g_cond_init (&self->posted);
   gst_pad_add_probe (
-      bridge->src->pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, post_before_end, self, NULL);
+      state->src->pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, post_before_end, self, NULL);
 }
 
 void

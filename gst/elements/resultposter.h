@@ -4,12 +4,12 @@
  */
 #pragma once
 
-#include "gst/cl/bridge.h"
+#include "gst/cl/base/element.h"
 #include "gst/ops/userresults.h"
 
 /* A thread of its own waits for the numbers and posts them, in order, and all before EOS. */
 typedef struct {
-  GstCLBridge *bridge;
+  GstCLElementState *state;
   GThreadPool *thread;
   GMutex lock;
   GCond posted;
@@ -20,7 +20,7 @@ typedef struct {
 /* Once, before any other call. */
 void gst_cl_result_poster_register_meta (void);
 
-void gst_cl_result_poster_init (GstCLResultPoster *poster, GstCLBridge *bridge);
+void gst_cl_result_poster_init (GstCLResultPoster *poster, GstCLElementState *state);
 void gst_cl_result_poster_finalize (GstCLResultPoster *poster);
 
 /* Takes @results, which are those of the writable @frame. That has its timestamp in @segment. */

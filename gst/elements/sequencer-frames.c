@@ -93,7 +93,7 @@ find_moment (GstCLSequencer *self)
 {
   const GstSegment *segment = &self->segment;
   gboolean is_forward = segment->rate > 0;
-  gint64 step = find_period (&self->parent.bridge->src->info);
+  gint64 step = find_period (&self->parent.state->src->info);
 
   SNAPSHOT (self);
   if (step == NEVER)
@@ -142,7 +142,7 @@ pass_by (const Moment *now, const Next *next, gint64 time)
 static gboolean
 needs_grid (const GstCLSequencer *self, const Next *lead)
 {
-  gint64 period = find_period (&self->parent.bridge->src->info);
+  gint64 period = find_period (&self->parent.state->src->info);
 
   return period != NEVER && period != find_period (&lead->input->pad->info);
 }
@@ -162,7 +162,7 @@ has_passed (const GstCLSequencer *self, const Moment *now, const Next *lead)
 static Span
 find_on_grid (GstCLSequencer *self, const Moment *now, const Next *lead)
 {
-  const GstVideoInfo *out = &self->parent.bridge->src->info;
+  const GstVideoInfo *out = &self->parent.state->src->info;
   gint64 start = lead->input->pad->frame ? self->position : MAX (self->position, lead->span.start);
 
   if (self->n_on_grid == 0 || start != self->position) {
@@ -184,7 +184,7 @@ find_own_span (GstCLSequencer *self, const Moment *now, const Next *lead)
 
   if (lead->input->pad->is_taken)
     span.start = MAX (span.start, self->position);
-  if (find_period (&self->parent.bridge->src->info) != NEVER)
+  if (find_period (&self->parent.state->src->info) != NEVER)
     return span;
   if (lead->input->pad->frame &&
       fade_start + 3 * now->step / 2 < MIN (span.start, now->overlap.end))

@@ -352,7 +352,7 @@ src_event (GstAggregator *aggregator, GstEvent *event)
   /* Its running times are not the output's, so the second input would drop the wrong frames. */
   else if (GST_EVENT_TYPE (event) == GST_EVENT_QOS)
     return gst_pad_push_event (GST_PAD (self->inputs[0].pad), event);
-  else if (!gst_cl_scene_send_event (&self->parent.bridge->scene, event, &ok))
+  else if (!gst_cl_scene_send_event (&self->parent.state->scene, event, &ok))
     return PARENT_CLASS->src_event (aggregator, event);
   gst_event_unref (event);
   return ok;

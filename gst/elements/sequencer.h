@@ -5,7 +5,7 @@
 #pragma once
 
 #include "element.h"
-#include "gst/cl/aggregator.h"
+#include "gst/cl/base/aggregator.h"
 
 /* A pass is what plays between two seeks. Times are the output's, which are the first input's
  * stream times. */

@@ -7,7 +7,7 @@
 #include "element.h"
 
 enum {
-  PROP_LOCATION = GST_CL_BRIDGE_N_PROPERTIES + 1,
+  PROP_LOCATION = GST_CL_ELEMENT_STATE_N_PROPERTIES + 1,
   PROP_CODE,
   PROP_KERNEL,
   PROP_BUILD_OPTIONS,
@@ -32,14 +32,14 @@ gst_cl_user_program_of (gpointer element)
 }
 
 void
-gst_cl_user_program_init (GstCLUserProgram *self, GstCLBridge *bridge, gboolean is_transition)
+gst_cl_user_program_init (GstCLUserProgram *self, GstCLElementState *state, gboolean is_transition)
 {
-  g_object_set_data (G_OBJECT (bridge->element), KEY, self);
-  self->bridge = bridge;
-  self->values = gst_cl_user_values_new (bridge->element);
+  g_object_set_data (G_OBJECT (state->element), KEY, self);
+  self->state = state;
+  self->values = gst_cl_user_values_new (state->element);
   self->has_progress = self->editor.is_optional = is_transition;
-  gst_cl_user_editor_init (&self->editor, bridge->element);
-  gst_cl_result_poster_init (&self->poster, bridge);
+  gst_cl_user_editor_init (&self->editor, state->element);
+  gst_cl_result_poster_init (&self->poster, state);
 }
 
 void
@@ -106,10 +106,10 @@ get_setting (GstCLUserEditor *editor, guint id, GValue *value)
 static void
 set_sampling (GstCLUserProgram *self, gboolean as_rgb)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->bridge->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->state->lock);
 
   g_atomic_int_set (&self->as_rgb, as_rgb);
-  self->bridge->converts_if_it_must = as_rgb && self->bridge->uses_images;
+  self->state->converts_if_it_must = as_rgb && self->state->uses_images;
 }
 
 static void
@@ -117,8 +117,8 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   GstCLUserProgram *self = gst_cl_user_program_of (object);
 
-  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
-    gst_cl_bridge_set_property (self->bridge, id, value);
+  if (id <= GST_CL_ELEMENT_STATE_N_PROPERTIES)
+    gst_cl_element_state_set_property (self->state, id, value);
   else if (id == PROP_PARAMS)
     gst_cl_user_values_merge (self->values, gst_value_get_structure (value));
   else if (id == PROP_SAMPLING)
@@ -134,8 +134,8 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
   GstCLUserProgram *self = gst_cl_user_program_of (object);
 
-  if (id <= GST_CL_BRIDGE_N_PROPERTIES)
-    gst_cl_bridge_get_property (self->bridge, id, value);
+  if (id <= GST_CL_ELEMENT_STATE_N_PROPERTIES)
+    gst_cl_element_state_get_property (self->state, id, value);
   else if (id == PROP_PARAMS)
     gst_cl_user_values_get (self->values, value);
   else if (id == PROP_SAMPLING)
@@ -253,7 +253,7 @@ follow_edits (GstCLUserProgram *self, const GstCLUserOffer *offer, GError **erro
   g_autoptr (GError) failure = NULL;
   gboolean is_building;
 
-  if (!self->has_started && !gst_cl_user_editor_start (&self->editor, self->bridge->context, error))
+  if (!self->has_started && !gst_cl_user_editor_start (&self->editor, self->state->context, error))
     return FALSE;
 
   /* In this order, values that are set along with a kernel are not judged by the old one. */
@@ -281,7 +281,7 @@ gboolean
 gst_cl_user_program_update (
     GstCLUserProgram *self, guint n_inputs, const GstSegment *segment, GstClockTime timestamp)
 {
-  const GstVideoInfo *out = &self->bridge->src->info;
+  const GstVideoInfo *out = &self->state->src->info;
   GstCLUserOffer offer = { n_inputs, { out->width, out->height }, self->has_progress };
   g_autoptr (GError) error = NULL;
   guint64 time = 0;
@@ -294,7 +294,7 @@ gst_cl_user_program_update (
     gst_object_sync_values (GST_OBJECT (self->values), time);
   if (follow_edits (self, &offer, &error))
     return gst_cl_result_poster_check (&self->poster);
-  gst_cl_bridge_post_error (self->bridge, error);
+  gst_cl_element_state_post_error (self->state, error);
   return FALSE;
 }
 

@@ -4,15 +4,15 @@
  */
 #pragma once
 
-#include "gst/cl/bridge.h"
+#include "gst/cl/base/element.h"
 #include "gst/ops/userimages.h"
 #include "resultposter.h"
 #include "usereditor.h"
 #include "uservalues.h"
 
-/* Lives in the element of its bridge. */
+/* Lives in the element of its `state`. */
 typedef struct {
-  GstCLBridge *bridge;
+  GstCLElementState *state;
   GstCLUserEditor editor;
   GstCLUserValues *values;
   GstCLResultPoster poster;
@@ -35,14 +35,14 @@ typedef struct {
       G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, gst_cl_user_values_proxy_init)) \
   REGISTER_ELEMENT (element, type_name)
 
-/* Their ids follow those of the bridge, and end with this. The class's functions for properties
- * are set, and also serve the bridge's and the element's own fields (see properties.h). */
-#define GST_CL_USER_PROGRAM_LAST_PROPERTY (GST_CL_BRIDGE_N_PROPERTIES + 11)
+/* Their ids follow the common ones, and end with this. The class's functions for properties
+ * are set, and also serve those and the element's own fields (see properties.h). */
+#define GST_CL_USER_PROGRAM_LAST_PROPERTY (GST_CL_ELEMENT_STATE_N_PROPERTIES + 11)
 void gst_cl_user_program_install (GObjectClass *klass);
 
 /* @is_transition is for an element that has a progress to give, and can play without a kernel. */
 void gst_cl_user_program_init (
-    GstCLUserProgram *program, GstCLBridge *bridge, gboolean is_transition);
+    GstCLUserProgram *program, GstCLElementState *state, gboolean is_transition);
 void gst_cl_user_program_finalize (GstCLUserProgram *program);
 
 GstCLUserProgram *gst_cl_user_program_of (gpointer element);

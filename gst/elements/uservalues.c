@@ -4,7 +4,7 @@
  */
 #include "uservalues.h"
 
-#include "gst/cl/children.h"
+#include "gst/cl/base/children.h"
 #include "gst/ops/params.h"
 #include "properties.h"
 

@@ -15,7 +15,7 @@ GstCLLaunch *
 gst_cl_weighted_launch_new (const GstCLFrame *in, const gchar *sources, const gchar *entry)
 {
   g_autofree gchar *all = g_strconcat ("cl/alpha.clh ", sources, NULL);
-  GstCLLaunch *launch = gst_cl_launch_new (in->context, all, entry);
+  GstCLLaunch *launch = gst_cl_launch_on (in->queue, all, entry);
 
   gst_cl_launch_define (launch, "WEIGHTED", gst_cl_needs_weighting (&in->info));
   return launch;

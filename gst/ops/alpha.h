@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "gst/cl/launch.h"
+#include "gst/cl/kernel/launch.h"
 
 /* Whether colours need weighting before they are combined. Premultiplied ones have had it. */
 gboolean gst_cl_needs_weighting (const GstVideoInfo *info);

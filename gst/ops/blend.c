@@ -5,7 +5,7 @@
 #include "blend.h"
 
 #include "colour.h"
-#include "gst/cl/copy.h"
+#include "gst/cl/kernel/copy.h"
 
 gboolean
 gst_cl_layer_is_visible (const GstCLLayer *layer, const GstVideoInfo *info)
@@ -100,7 +100,7 @@ draw (const GstCLFrame *out, const GstCLFrame *below, gboolean has_fields, gbool
   cl_float4 black = layers->premultiplied ? gst_cl_samples_of_argb (0, info) : (cl_float4){ 0 };
   GstCLColour colour = gst_cl_colour_for_drawing (info, &out->info);
   GstCLLaunch *launch =
-      gst_cl_launch_new (out->context, GST_CL_STAGE_SOURCES "cl/blocks.clh cl/blend.cl", "blend");
+      gst_cl_launch_on (out->queue, GST_CL_STAGE_SOURCES "cl/blocks.clh cl/blend.cl", "blend");
   gint width = 0, height = 0;
 
   gst_cl_launch_define (launch, "COPIES", below != out);

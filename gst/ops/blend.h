@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "gst/cl/launch.h"
-#include "gst/cl/mapping.h"
+#include "gst/cl/format/coordinatemap.h"
+#include "gst/cl/kernel/launch.h"
 #include "resample.h"
 
 /* Positions within a layer are floats. */

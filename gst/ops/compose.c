@@ -5,7 +5,7 @@
 #include "compose.h"
 
 #include "colour.h"
-#include "gst/cl/copy.h"
+#include "gst/cl/kernel/copy.h"
 
 /* With more pieces of background, one launch for all of it is cheaper. */
 #define MAX_PIECES 8
@@ -61,7 +61,7 @@ fill (const GstCLFrame *out, GstVideoRectangle area, GstCLBackground background,
 {
   static const guint32 colours[][2] = { { 0xff505050, 0xffa0a0a0 }, { 0xff000000, 0xff000000 },
     { 0xffffffff, 0xffffffff }, { 0, 0 } };
-  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/fill.cl", "fill");
+  GstCLLaunch *launch = gst_cl_launch_on (out->queue, "cl/fill.cl", "fill");
   GstCLFrame view = gst_cl_frame_view (out, area);
   cl_int2 origin = { { area.x, area.y } };
 
@@ -111,7 +111,7 @@ gst_cl_compose (GstCLPainter *painter, const GstCLFrame *out, GstVideoFieldOrder
 
   if (!out->images)
     return compose_in_buffers (painter, out, order, background, layers, error);
-  return gst_cl_frame_ensure_scratch (canvas, out->context, &out->info, NULL, FALSE, error) &&
+  return gst_cl_frame_ensure_scratch (canvas, out->queue, &out->info, NULL, FALSE, error) &&
       compose_in_buffers (painter, *canvas, order, background, layers, error) &&
       gst_cl_frame_copy (out, *canvas, error);
 }

@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "alpha.h"
-#include "gst/cl/copy.h"
+#include "gst/cl/kernel/copy.h"
 #include "turn.h"
 
 /* As in scale.clh. */
@@ -108,14 +108,14 @@ choose_path (const Plan *plan, guint kind, GstCLMethod method)
 static Plan
 make_plan (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *conversion)
 {
-  Plan plan = { out, in, conversion->mapping.turn, conversion->mapping.place, -1 };
+  Plan plan = { out, in, conversion->coordinates.turn, conversion->coordinates.place, -1 };
 
   if (plan.place.w == 0)
     plan.place = (GstVideoRectangle){ 0, 0, out->info.width, out->info.height };
   if (gst_cl_is_interlaced (&in->info, in->buffer) && !plan.turn.swap)
     plan.field_shift = conversion->chooses_fields
         ? conversion->swaps_fields
-        : gst_cl_mapping_swaps_fields (&conversion->mapping, &in->info);
+        : gst_cl_coordinate_map_swaps_fields (&conversion->coordinates, &in->info);
   plan.has_chroma_grid = in->layout.sub_x[1] && out->layout.sub_x[1];
   /* Without alpha in the output, the colour under clear pixels is the picture. */
   plan.weighs = gst_cl_needs_weighting (&in->info) && GST_VIDEO_INFO_HAS_ALPHA (&out->info) &&
@@ -165,7 +165,7 @@ update_taps (GstCLTaps *taps, const Plan *plan, GstCLMethod method, GError **err
     if (plan->paths[i / 2] == PATH_TAPS)
       axes[i] = describe_axis (plan, i / 2, i % 2);
   }
-  return gst_cl_taps_update (taps, plan->out->context, method, axes, error);
+  return gst_cl_taps_update (taps, plan->out->queue, method, axes, error);
 }
 
 /* Along the input's rows and columns. A tile of every component must fit into 32 KB of local
@@ -301,7 +301,7 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
 
   gboolean by_sixteen = out->context->device->is_vector_cpu && is_plain_to_rgb (&plan, conversion);
   guint blocks = count_blocks (&plan);
-  GstCLLaunch *launch = gst_cl_launch_new (out->context,
+  GstCLLaunch *launch = gst_cl_launch_on (out->queue,
       is_wide          ? HEADERS "cl/taps.clh cl/convert.cl"
           : by_sixteen ? HEADERS "cl/widergb.clh cl/convert.cl"
                        : HEADERS "cl/convert.cl",
@@ -368,6 +368,6 @@ gst_cl_convert_format (const GstCLFrame *out, const GstCLFrame *in, GError **err
 void
 gst_cl_converter_clear (GstCLConverter *self)
 {
-  gst_cl_table_clear (&self->taps.weights);
-  gst_cl_table_clear (&self->tones.table);
+  gst_cl_device_array_clear (&self->taps.weights);
+  gst_cl_device_array_clear (&self->tones.table);
 }

@@ -4,14 +4,14 @@
  */
 #pragma once
 
-#include "gst/cl/mapping.h"
+#include "gst/cl/format/coordinatemap.h"
 #include "resample.h"
 #include "tonecurve.h"
 
 /* All zeros but for the colour are a plain conversion by the nearest neighbour. */
 typedef struct {
   GstCLColour colour;
-  GstCLMapping mapping; /* whose place may reach beyond the output */
+  GstCLCoordinateMap coordinates; /* whose place may reach beyond the output */
   GstCLMethod method;
   guint32 border; /* 0xAARRGGBB */
   gboolean dither;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "gst/cl/error.h"
+#include "gst/cl/runtime/error.h"
 
 #define GST_CL_MAX_CUBE_SIDE 129
 #define GST_CL_MAX_CUBE_LENGTH 65536

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "gst/cl/error.h"
+#include "gst/cl/runtime/error.h"
 
 #define UNUSABLE(error, ...) \
   gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, __VA_ARGS__)

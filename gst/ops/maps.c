@@ -47,14 +47,14 @@ gst_cl_maps_set (GstCLMaps *self, const GstCLFrame *xmap, const GstCLFrame *ymap
 static gboolean
 open_map (GstCLMaps *self, guint axis, GstVideoFrame *map)
 {
-  GstCLPlacement placement;
+  GstCLBufferGeometry geometry;
 
   if (!self->buffers[axis] ||
-      !gst_cl_placement_read (&placement, &self->infos[axis], self->buffers[axis], NULL) ||
+      !gst_cl_buffer_geometry_read (&geometry, &self->infos[axis], self->buffers[axis], NULL) ||
       !gst_video_frame_map (map, &self->infos[axis], self->buffers[axis], GST_MAP_READ))
     return FALSE;
-  map->data[0] = (guint8 *) map->data[0] + (gssize) placement.y * map->info.stride[0] +
-      placement.x * sizeof (guint16);
+  map->data[0] = (guint8 *) map->data[0] + (gssize) geometry.y * map->info.stride[0] +
+      geometry.x * sizeof (guint16);
   return TRUE;
 }
 

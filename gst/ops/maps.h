@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "gst/cl/frame.h"
-#include "gst/cl/mapping.h"
+#include "gst/cl/format/coordinatemap.h"
+#include "gst/cl/memory/frame.h"
 
 /* It reads the maps on the host, but only once a region or a pointer asks. */
 typedef struct {

@@ -80,8 +80,8 @@ gst_cl_mask_run (GstCLMask *self, const GstCLFrame *out, const GstCLFrame *in,
   const guint n_planes = in->layout.n_planes, items = CELLS * grid.split;
   const gsize most_parts = (gsize) CELLS * MAX_SPLIT * CELLS * MAX_SPLIT;
 
-  if (!gst_cl_table_reserve (
-          &self->sums, in->context, n_planes * most_parts * sizeof (cl_float4), error) ||
+  if (!gst_cl_device_array_reserve (
+          &self->sums, in->queue, n_planes * most_parts * sizeof (cl_float4), error) ||
       !gst_cl_launch_run (
           launch_new (self, in, &grid, "sum_parts"), items, n_planes * items, error))
     return FALSE;
@@ -107,5 +107,5 @@ gst_cl_mask_run (GstCLMask *self, const GstCLFrame *out, const GstCLFrame *in,
 void
 gst_cl_mask_clear (GstCLMask *self)
 {
-  gst_cl_table_clear (&self->sums);
+  gst_cl_device_array_clear (&self->sums);
 }

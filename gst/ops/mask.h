@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "gst/cl/frame.h"
-#include "gst/cl/table.h"
+#include "gst/cl/memory/devicearray.h"
+#include "gst/cl/memory/frame.h"
 
 /* The element fills in the first part. All zeros are the start of the second. */
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
   gint least_height; /* of a cell, in pixels */
   guint components;
 
-  GstCLTable sums;
+  GstCLDeviceArray sums;
 } GstCLMask;
 
 /* Replaces what lies in @rectangle by the means of at most 4×4 cells. The rectangle must touch the

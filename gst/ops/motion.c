@@ -5,9 +5,8 @@
 #include "motion.h"
 
 #include <math.h>
-#include "alpha.h"
 
-#include <gio/gio.h>
+#include "alpha.h"
 
 /* The longer side of a reduced picture is at most this. Distances below are in its pixels. */
 #define REDUCED_SIDE 480
@@ -38,56 +37,32 @@
 #define ROUGH_SHARE 0.4
 #define ROUGH_TOLERANCE 12
 
-#define VALUE(launch, value) gst_cl_launch_argument (launch, sizeof (value), &(value))
-
-static GstCLLaunch *
-launch_new (const GstCLFrame *frame, const gchar *file, const gchar *entry)
-{
-  g_autofree gchar *path = g_strconcat ("/org/freedesktop/gstreamer/cl/", file, NULL);
-  g_autoptr (GBytes) source = g_resources_lookup_data (path, 0, NULL);
-  GstCLContext *context = gst_cl_frame_get_context (frame);
-
-  gst_cl_context_add_source (context, path, g_bytes_get_data (source, NULL));
-  return gst_cl_launch_new (context, path, entry);
-}
-
 void
 gst_cl_motion_finder_clear (GstCLMotionFinder *self)
 {
-  g_clear_pointer (&self->before, clReleaseMemObject);
-  g_clear_pointer (&self->after, clReleaseMemObject);
-  g_clear_pointer (&self->matches, clReleaseMemObject);
-  g_clear_pointer (&self->scores, clReleaseMemObject);
-}
-
-static gboolean
-ensure_buffer (cl_mem *buffer, const GstCLFrame *frame, gsize size, GError **error)
-{
-  cl_int status = CL_SUCCESS;
-
-  if (!*buffer)
-    *buffer = clCreateBuffer (gst_cl_context_get_handle (gst_cl_frame_get_context (frame)),
-        CL_MEM_READ_WRITE, size, NULL, &status);
-  return gst_cl_check (status, "clCreateBuffer", error);
+  gst_cl_device_array_clear (&self->before);
+  gst_cl_device_array_clear (&self->after);
+  gst_cl_device_array_clear (&self->matches);
+  gst_cl_device_array_clear (&self->scores);
 }
 
 static gboolean
 reduce (GstCLMotionFinder *self, const GstCLFrame *frame, gint factor, GError **error)
 {
-  GstCLLaunch *launch = launch_new (frame, "reduce.cl", "reduce");
+  GstCLLaunch *launch = gst_cl_launch_on (frame->queue, "cl/reduce.cl", "reduce");
 
   /* Green stands in for luma. */
   gst_cl_launch_define (launch, "COMPONENT", GST_VIDEO_INFO_IS_RGB (gst_cl_frame_get_info (frame)));
   gst_cl_launch_input (launch, "in", frame);
-  VALUE (launch, self->after);
-  VALUE (launch, self->size);
+  gst_cl_launch_value (launch, self->after.buffer);
+  gst_cl_launch_value (launch, self->size);
   gst_cl_launch_int (launch, factor);
   if (!gst_cl_launch_run (launch, self->size.s[0], self->size.s[1], error))
     return FALSE;
 
-  launch = launch_new (frame, "motion.cl", "reduce_further");
-  VALUE (launch, self->after);
-  VALUE (launch, self->size);
+  launch = gst_cl_launch_on (frame->queue, "cl/motion.cl", "reduce_further");
+  gst_cl_launch_value (launch, self->after.buffer);
+  gst_cl_launch_value (launch, self->size);
   return gst_cl_launch_run (
       launch, self->size.s[0] / COARSE + 1, self->size.s[1] / COARSE + 1, error);
 }
@@ -97,39 +72,37 @@ static gboolean
 compare (
     GstCLMotionFinder *self, const GstCLFrame *frame, cl_float4 result[BLOCKS + 1], GError **error)
 {
-  GstCLLaunch *launch = launch_new (frame, "motion.cl", "match");
+  GstCLLaunch *launch = gst_cl_launch_on (frame->queue, "cl/motion.cl", "match");
   cl_int2 grid = { { GST_CL_MOTION_COLUMNS, GST_CL_MOTION_ROWS } };
 
-  VALUE (launch, self->matches);
-  VALUE (launch, self->before);
-  VALUE (launch, self->after);
-  VALUE (launch, self->size);
-  VALUE (launch, grid);
+  gst_cl_launch_value (launch, self->matches.buffer);
+  gst_cl_launch_value (launch, self->before.buffer);
+  gst_cl_launch_value (launch, self->after.buffer);
+  gst_cl_launch_value (launch, self->size);
+  gst_cl_launch_value (launch, grid);
   gst_cl_launch_set_group (launch, GROUP, 1);
   if (!gst_cl_launch_run (launch, GROUP, BLOCKS, error))
     return FALSE;
 
-  launch = launch_new (frame, "motion.cl", "score");
-  VALUE (launch, self->scores);
+  launch = gst_cl_launch_on (frame->queue, "cl/motion.cl", "score");
+  gst_cl_launch_value (launch, self->scores.buffer);
   gst_cl_launch_int (launch, TRIALS);
-  VALUE (launch, self->matches);
+  gst_cl_launch_value (launch, self->matches.buffer);
   gst_cl_launch_int (launch, BLOCKS);
-  VALUE (launch, self->size);
+  gst_cl_launch_value (launch, self->size);
   gst_cl_launch_set_group (launch, 32, 1);
   if (!gst_cl_launch_run (launch, TRIALS, 1, error))
     return FALSE;
 
-  launch = launch_new (frame, "motion.cl", "choose");
-  VALUE (launch, self->matches);
+  launch = gst_cl_launch_on (frame->queue, "cl/motion.cl", "choose");
+  gst_cl_launch_value (launch, self->matches.buffer);
   gst_cl_launch_int (launch, BLOCKS);
-  VALUE (launch, self->scores);
+  gst_cl_launch_value (launch, self->scores.buffer);
   gst_cl_launch_int (launch, TRIALS);
   gst_cl_launch_set_group (launch, 1, 1);
   return gst_cl_launch_run (launch, 1, 1, error) &&
-      gst_cl_check (
-          clEnqueueReadBuffer (gst_cl_context_get_queue (gst_cl_frame_get_context (frame)),
-              self->matches, CL_TRUE, 0, (BLOCKS + 1) * sizeof *result, result, 0, NULL, NULL),
-          "clEnqueueReadBuffer", error);
+      gst_cl_queue_read (
+          frame->queue, self->matches.buffer, result, (BLOCKS + 1) * sizeof *result, error);
 }
 
 /* Where a block was and where it is, from the picture's middle, and how much a fit relies on it. */
@@ -336,16 +309,17 @@ gst_cl_find_motion (GstCLMotionFinder *self, const GstCLFrame *frame, gboolean i
   const GstVideoInfo *info = gst_cl_frame_get_info (frame);
   const gsize picture_size = 2 * sizeof (gfloat) * REDUCED_SIDE * REDUCED_SIDE;
   gint factor = (MAX (info->width, info->height) + REDUCED_SIDE - 1) / REDUCED_SIDE;
-  cl_mem oldest = self->before;
+  GstCLDeviceArray oldest = self->before;
   cl_float4 result[BLOCKS + 1];
 
   self->before = self->after;
   self->after = oldest;
   self->size =
       (cl_int2){ { (info->width + factor - 1) / factor, (info->height + factor - 1) / factor } };
-  if (!ensure_buffer (&self->after, frame, picture_size, error) ||
-      !ensure_buffer (&self->matches, frame, sizeof result, error) ||
-      !ensure_buffer (&self->scores, frame, TRIALS * sizeof (cl_float), error) ||
+  if (!gst_cl_device_array_reserve (&self->after, frame->queue, picture_size, error) ||
+      !gst_cl_device_array_reserve (&self->matches, frame->queue, sizeof result, error) ||
+      !gst_cl_device_array_reserve (
+          &self->scores, frame->queue, TRIALS * sizeof (cl_float), error) ||
       !reduce (self, frame, factor, error) || (!is_first && !compare (self, frame, result, error)))
     return FALSE;
 
@@ -367,7 +341,7 @@ gst_cl_warp (const GstCLFrame *out, const GstCLFrame *in, GstCLMotion motion, GE
 
   gst_cl_launch_output (launch, "out", out);
   gst_cl_launch_input (launch, "in", in);
-  VALUE (launch, a);
-  VALUE (launch, b);
+  gst_cl_launch_value (launch, a);
+  gst_cl_launch_value (launch, b);
   return gst_cl_launch_run_blocks (launch, out, error);
 }

@@ -5,7 +5,8 @@
 #pragma once
 
 #include "camerapath.h"
-#include "gst/cl/cl.h"
+#include "gst/cl/kernel/launch.h"
+#include "gst/cl/memory/devicearray.h"
 
 #define GST_CL_MOTION_COLUMNS 16
 #define GST_CL_MOTION_ROWS 12
@@ -20,7 +21,7 @@ typedef struct {
 
 /* All zeros are its start. */
 typedef struct {
-  cl_mem before, after, matches, scores;
+  GstCLDeviceArray before, after, matches, scores;
   cl_int2 size; /* of the reduced pictures */
   GstCLBlockHistory history[GST_CL_MOTION_BLOCKS];
 } GstCLMotionFinder;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "gst/cl/launch.h"
+#include "gst/cl/kernel/launch.h"
 
 typedef struct {
   const gchar *sources; /* the operation's file, and then cl/neighbourhood.cl */
@@ -12,7 +12,7 @@ typedef struct {
   guint components;
   cl_float4 numbers;
   cl_mem weights;
-} GstCLNeighbourhood;
+} GstCLPeerDeviceshood;
 
-gboolean gst_cl_filter_neighbourhood (
-    const GstCLFrame *out, const GstCLFrame *in, const GstCLNeighbourhood *filter, GError **error);
+gboolean gst_cl_filter_neighbourhood (const GstCLFrame *out, const GstCLFrame *in,
+    const GstCLPeerDeviceshood *filter, GError **error);

@@ -5,7 +5,7 @@
 #include "painter.h"
 
 #include "convert.h"
-#include "gst/cl/copy.h"
+#include "gst/cl/kernel/copy.h"
 
 /* Blending takes only two taps, and knows no fields or tone curve. A layer that needs more is
  * converted: straight into the output if it hides what is there, and else into `picture`. */
@@ -65,7 +65,7 @@ describe_conversion (const Target *target, const GstCLLayer *layer, GstVideoRect
 
   place.x -= area.x;
   place.y -= area.y;
-  return (GstCLConversion){ .mapping.place = place,
+  return (GstCLConversion){ .coordinates.place = place,
     .method = layer->method,
     .premultiplied = layer->premultiplied,
     .chooses_fields = target->has_fields,
@@ -108,13 +108,13 @@ convert_aside (Slot *slot, const Target *target, GstCLLayer *layer, GError **err
   GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &target->out->info);
   GstVideoInfo info = describe_picture (&frame->info, &target->out->info, area);
   GstCLConversion conversion = describe_conversion (target, layer, area);
-  Slot wanted = { .made_from = { frame->serial, conversion.mapping.place, layer->method,
+  Slot wanted = { .made_from = { frame->serial, conversion.coordinates.place, layer->method,
                       layer->premultiplied, conversion.swaps_fields + 2 * target->has_fields,
                       info.colorimetry } };
 
   if (!slot->picture || !gst_cl_is_like (&slot->picture->info, &info) ||
       memcmp (&slot->made_from, &wanted.made_from, sizeof wanted.made_from) != 0) {
-    if (!gst_cl_frame_ensure_scratch (&slot->picture, frame->context, &info, NULL, FALSE, error) ||
+    if (!gst_cl_frame_ensure_scratch (&slot->picture, frame->queue, &info, NULL, FALSE, error) ||
         !gst_cl_convert_picture (slot->picture, frame, conversion, &slot->converter, error)) {
       g_clear_pointer (&slot->picture, gst_cl_frame_free);
       return FALSE;
@@ -146,7 +146,7 @@ draw_all (GstCLPainter *self, const Target *target, const GstCLFrame *below, con
 
   /* A kernel cannot read the image that it writes, so only the last blend goes there. */
   if (out->images && (layers->len > 1 || needs_converting (target, all))) {
-    if (!gst_cl_frame_ensure_scratch (&self->canvas, out->context, &out->info, NULL, FALSE, error))
+    if (!gst_cl_frame_ensure_scratch (&self->canvas, out->queue, &out->info, NULL, FALSE, error))
       return FALSE;
     canvas = self->canvas;
   }

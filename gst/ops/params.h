@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "gst/cl/error.h"
+#include "gst/cl/runtime/error.h"
 
 /* An OpenCL C scalar or vector type, or a pointer to one. */
 typedef struct {

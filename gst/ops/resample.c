@@ -107,8 +107,8 @@ append_table (GArray *floats, GstCLMethod method, const GstCLAxis *axis, gint la
 }
 
 gboolean
-gst_cl_taps_update (GstCLTaps *self, GstCLContext *context, GstCLMethod method,
-    const GstCLAxis axes[4], GError **error)
+gst_cl_taps_update (
+    GstCLTaps *self, GstCLQueue *queue, GstCLMethod method, const GstCLAxis axes[4], GError **error)
 {
   /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal zeros only cost a new table. */
   if (self->weights.buffer && self->method == method &&
@@ -122,6 +122,6 @@ gst_cl_taps_update (GstCLTaps *self, GstCLContext *context, GstCLMethod method,
   }
   self->method = method;
   memcpy (self->axes, axes, sizeof self->axes);
-  return gst_cl_table_set (
-      &self->weights, context, floats->data, floats->len * sizeof (gfloat), error);
+  return gst_cl_device_array_set (
+      &self->weights, queue, floats->data, floats->len * sizeof (gfloat), error);
 }

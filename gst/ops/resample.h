@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "gst/cl/table.h"
+#include "gst/cl/memory/devicearray.h"
 
 typedef enum {
   GST_CL_METHOD_NEAREST,
@@ -32,7 +32,7 @@ typedef struct {
  * A table has an entry for each sample across, and a float4 entry for each four samples down. Its
  * first row has each entry's first texel, and then there is a row for each tap. */
 typedef struct {
-  GstCLTable weights;
+  GstCLDeviceArray weights;
   /* For each axis: where its table starts, in float4s; its taps; its first entry; its entries. */
   gint tables[4][4];
   GstCLAxis axes[4];
@@ -40,5 +40,5 @@ typedef struct {
 } GstCLTaps;
 
 /* @axes are across and down, for luma and then for chroma. Those of no length are left out. */
-gboolean gst_cl_taps_update (GstCLTaps *taps, GstCLContext *context, GstCLMethod method,
+gboolean gst_cl_taps_update (GstCLTaps *taps, GstCLQueue *queue, GstCLMethod method,
     const GstCLAxis axes[4], GError **error);

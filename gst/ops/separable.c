@@ -5,7 +5,7 @@
 #include "separable.h"
 
 #include "alpha.h"
-#include "gst/cl/copy.h"
+#include "gst/cl/kernel/copy.h"
 
 /* As in separable.cl. */
 #define ROWS 8
@@ -16,7 +16,7 @@ enum {
 };
 
 static gboolean
-set_axis (GstCLSeparable *self, GstCLContext *context, guint axis, GstCLWeighFunc weigh,
+set_axis (GstCLSeparable *self, GstCLQueue *queue, guint axis, GstCLWeighFunc weigh,
     gconstpointer data, GError **error)
 {
   const gint radius = axis ? self->radius_y : self->radius_x;
@@ -30,16 +30,16 @@ set_axis (GstCLSeparable *self, GstCLContext *context, guint axis, GstCLWeighFun
     for (gint tap = 0; tap <= 2 * radius; tap++)
       weights[tap].s[c] /= sum;
   }
-  return gst_cl_table_set (
-      &self->weights[axis], context, weights, (2 * radius + ROWS) * sizeof *weights, error);
+  return gst_cl_device_array_set (
+      &self->weights[axis], queue, weights, (2 * radius + ROWS) * sizeof *weights, error);
 }
 
 gboolean
-gst_cl_separable_set_weights (GstCLSeparable *self, GstCLContext *context, GstCLWeighFunc weigh,
+gst_cl_separable_set_weights (GstCLSeparable *self, GstCLQueue *queue, GstCLWeighFunc weigh,
     gconstpointer data, GError **error)
 {
-  return set_axis (self, context, 0, weigh, data, error) &&
-      (self->radius_y == self->radius_x || set_axis (self, context, 1, weigh, data, error));
+  return set_axis (self, queue, 0, weigh, data, error) &&
+      (self->radius_y == self->radius_x || set_axis (self, queue, 1, weigh, data, error));
 }
 
 static gboolean
@@ -72,7 +72,7 @@ ensure_scratch (
     info.height = frame->info.width;
   }
   for (gint i = 0; i <= has_planar_alpha (&info); i++) {
-    if (!gst_cl_frame_ensure_scratch (&scratch[i], frame->context, &info, &layout, FALSE, error))
+    if (!gst_cl_frame_ensure_scratch (&scratch[i], frame->queue, &info, &layout, FALSE, error))
       return FALSE;
   }
   return TRUE;
@@ -152,7 +152,7 @@ run_one_pass (GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in,
   /* One pass needs aligned rows that it does not overwrite. A copy gives it those: two passes would
    * be slower, and would round differently. */
   if (in == out || !gst_cl_frame_is_regular (in)) {
-    if (!gst_cl_frame_ensure_scratch (&self->aligned, in->context, &in->info, NULL, FALSE, error) ||
+    if (!gst_cl_frame_ensure_scratch (&self->aligned, in->queue, &in->info, NULL, FALSE, error) ||
         !gst_cl_frame_copy (self->aligned, in, error))
       return FALSE;
     in = self->aligned;
@@ -215,7 +215,7 @@ void
 gst_cl_separable_clear (GstCLSeparable *self)
 {
   for (guint i = 0; i < 2; i++) {
-    gst_cl_table_clear (&self->weights[i]);
+    gst_cl_device_array_clear (&self->weights[i]);
     g_clear_pointer (&self->transposed[i], gst_cl_frame_free);
     g_clear_pointer (&self->between[i], gst_cl_frame_free);
   }

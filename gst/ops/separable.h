@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "gst/cl/launch.h"
-#include "gst/cl/table.h"
+#include "gst/cl/kernel/launch.h"
+#include "gst/cl/memory/devicearray.h"
 
 typedef enum {
   GST_CL_SHAPE_WEIGHTS,
@@ -22,7 +22,7 @@ typedef struct {
   gboolean sharpens;
   cl_float4 amounts;
 
-  GstCLTable weights[2]; /* across, and down if the radii differ */
+  GstCLDeviceArray weights[2]; /* across, and down if the radii differ */
   /* The second of each pair holds the first one's alpha for each plane, if alpha is planar. */
   GstCLFrame *transposed[2], *between[2], *aligned;
 } GstCLSeparable;
@@ -32,7 +32,7 @@ typedef struct {
 typedef gdouble (*GstCLWeighFunc) (gconstpointer data, guint axis, guint component, gint distance);
 
 /* For GST_CL_SHAPE_WEIGHTS, once the radii are set. */
-gboolean gst_cl_separable_set_weights (GstCLSeparable *filter, GstCLContext *context,
+gboolean gst_cl_separable_set_weights (GstCLSeparable *filter, GstCLQueue *queue,
     GstCLWeighFunc weigh, gconstpointer data, GError **error);
 
 /* Whether a whole frame takes one pass, which needs a copy if it is to work in place. */

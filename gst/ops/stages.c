@@ -51,7 +51,8 @@ gst_cl_launch_colour (GstCLLaunch *launch, const GstCLColour *self)
   gst_cl_launch_define (launch, "STAGES", kinds);
   /* Between the values, each pointer would be padded to their size. */
   for (guint i = 0; i < self->n_stages; i++) {
-    const GstCLTable *table = self->stages[i].table ? self->stages[i].table : &(GstCLTable){ 0 };
+    const GstCLDeviceArray *table =
+        self->stages[i].table ? self->stages[i].table : &(GstCLDeviceArray){ 0 };
 
     gst_cl_launch_value (launch, table->buffer);
   }

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "gst/cl/launch.h"
-#include "gst/cl/table.h"
+#include "gst/cl/kernel/launch.h"
+#include "gst/cl/memory/devicearray.h"
 
 /* As in stages.clh. The function of each kind says what its values and its table hold. */
 typedef enum {
@@ -27,7 +27,7 @@ typedef enum {
 typedef struct {
   GstCLStageKind kind;
   gfloat values[16];
-  const GstCLTable *table; /* or NULL */
+  const GstCLDeviceArray *table; /* or NULL */
   /* Optional. A macro that specialises the stage, so its value must not come from a slider. */
   const gchar *define;
   gint definition;

@@ -210,8 +210,9 @@ clear (gpointer data)
 {
   GstCLTexture *self = data;
 
-  if (self->image)
-    gst_cl_context_release_planes (self->context, (cl_mem[4]){ self->image }, TRUE);
+  if (self->user && (self->context->device->quirks & GST_CL_QUIRK_FREES_IMAGES_IN_USE))
+    gst_cl_queue_finish (self->user, &self->user->kernels, NULL);
+  g_clear_pointer (&self->image, clReleaseMemObject);
   g_free (self->stamp);
 }
 

@@ -4,13 +4,14 @@
  */
 #pragma once
 
-#include "gst/cl/context.h"
+#include "gst/cl/runtime/context.h"
 
 /* Its values are the file's own, with no change of transfer or primaries. It never changes. */
 typedef struct {
   GstCLContext *context;
   gchar *stamp; /* of the file, from before it was read */
   cl_mem image;
+  GstCLQueue *user; /* whose kernels have read it */
   gboolean is_3d;
 } GstCLTexture;
 

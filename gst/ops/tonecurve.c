@@ -96,7 +96,7 @@ apply_at (const GstCLToneCurve *curve, gdouble position)
 
 /* Makes @table what colour.clh reads. */
 static gboolean
-tabulate (const GstCLToneCurve *curve, GstCLTable *table, GstCLContext *context, GError **error)
+tabulate (const GstCLToneCurve *curve, GstCLDeviceArray *table, GstCLQueue *queue, GError **error)
 {
   cl_float2 lines[GST_CL_TONE_STEPS + 1];
 
@@ -107,7 +107,7 @@ tabulate (const GstCLToneCurve *curve, GstCLTable *table, GstCLContext *context,
 
     lines[step] = (cl_float2){ { start - slope * from, slope } };
   }
-  return gst_cl_table_set (table, context, lines, sizeof lines, error);
+  return gst_cl_device_array_set (table, queue, lines, sizeof lines, error);
 }
 
 gboolean
@@ -135,7 +135,7 @@ gst_cl_tone_mapper_apply (GstCLToneMapper *self, GstCLToneSettings settings, con
   if (!self->table.buffer || curve.parameter != self->curve.parameter ||
       curve.peak != self->curve.peak || curve.target_peak != self->curve.target_peak ||
       curve.kind != self->curve.kind) {
-    if (!tabulate (&curve, &self->table, in->context, error))
+    if (!tabulate (&curve, &self->table, in->queue, error))
       return FALSE;
     self->curve = curve;
   }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "colour.h"
-#include "gst/cl/table.h"
+#include "gst/cl/memory/devicearray.h"
 
 typedef enum {
   GST_CL_CURVE_BT2390,
@@ -37,7 +37,7 @@ typedef struct {
 /* All zeros are its start. */
 typedef struct {
   GstCLToneCurve curve; /* that is in the table */
-  GstCLTable table;
+  GstCLDeviceArray table;
 } GstCLToneMapper;
 
 gboolean gst_cl_needs_tone_mapping (const GstVideoInfo *in, const GstVideoInfo *out);

@@ -16,7 +16,7 @@ gst_cl_draw_transition (const GstCLFrame *out, const GstCLFrame *first, const Gs
     gint transition, gfloat progress, GError **error)
 {
   GstCLLaunch *launch =
-      gst_cl_launch_new (out->context, "cl/alpha.clh cl/transition.cl", "transition");
+      gst_cl_launch_on (out->queue, "cl/alpha.clh cl/transition.cl", "transition");
   gint way = (transition + 3) % 4;
 
   gst_cl_launch_define (launch, "KIND", (transition + 3) / 4);

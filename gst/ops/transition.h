@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "gst/cl/launch.h"
+#include "gst/cl/kernel/launch.h"
 
 /* In the order of FFmpeg's: a fade, and then wipes and slides to the left, right, up and down. */
 #define GST_CL_TRANSITION_FADE 0

@@ -21,7 +21,7 @@ can_move_tiles (const GstCLFrame *out, const GstCLFrame *in)
 gboolean
 gst_cl_transpose_frame (const GstCLFrame *out, const GstCLFrame *in, GstTurn turn, GError **error)
 {
-  GstCLLaunch *launch = gst_cl_launch_new (out->context, "cl/transpose.cl", "transpose");
+  GstCLLaunch *launch = gst_cl_launch_on (out->queue, "cl/transpose.cl", "transpose");
   gboolean tiled = can_move_tiles (out, in);
 
   gst_cl_launch_define (launch, "TILED", tiled);

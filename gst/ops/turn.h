@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "gst/cl/launch.h"
+#include "gst/cl/kernel/launch.h"
 #include "gst/geometry/orientation.h"
 
 /* @turn must swap, and the frames have one format. */

@@ -4,7 +4,7 @@
  */
 #include "userimages.h"
 
-#include "gst/cl/copy.h"
+#include "gst/cl/kernel/copy.h"
 
 /* The frame as the kernel sees it. RGB of 16 bits brings 8-bit YUV back unchanged. */
 static GstVideoInfo
@@ -31,9 +31,8 @@ find_images (
   if (frame->images && !frame->has_margins && gst_cl_layout_is_equal (&layout, &frame->layout) &&
       gst_cl_is_like (&frame->info, view))
     return frame;
-  return gst_cl_frame_ensure_scratch (scratch, frame->context, view, &layout, TRUE, error)
-      ? *scratch
-      : NULL;
+  return gst_cl_frame_ensure_scratch (scratch, frame->queue, view, &layout, TRUE, error) ? *scratch
+                                                                                         : NULL;
 }
 
 static gboolean
@@ -61,7 +60,7 @@ ensure_previous (GstCLUserImages *self, const GstCLFrame *current, GError **erro
   if (old && gst_video_info_is_equal (&old->info, &current->info))
     return TRUE;
   return gst_cl_frame_ensure_scratch (
-             &self->previous, current->context, &current->info, &current->layout, TRUE, error) &&
+             &self->previous, current->queue, &current->info, &current->layout, TRUE, error) &&
       gst_cl_frame_copy (self->previous, current, error);
 }
 
@@ -148,7 +147,7 @@ gst_cl_user_images_run (GstCLUserImages *self, const GstCLUserPlan *plan, GstCLU
     return FALSE;
   if (!keeps_output)
     g_clear_pointer (&self->previous_output, gst_cl_frame_free);
-  else if (!gst_cl_frame_ensure_blank (&self->previous_output, call.output->context,
+  else if (!gst_cl_frame_ensure_blank (&self->previous_output, call.output->queue,
                &call.output->info, &call.output->layout, error))
     return FALSE;
 

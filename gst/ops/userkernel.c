@@ -4,7 +4,7 @@
  */
 #include "userkernel.h"
 
-#include "gst/cl/program.h"
+#include "gst/cl/kernel/program.h"
 
 /* NVIDIA asks the texture unit for an image's size, which costs more than most kernels' work. A
  * launch in three dimensions says that every image has the global size. Where the names are macros
@@ -157,11 +157,11 @@ adopt (GstCLUserKernel *self, cl_kernel handle, GError **error)
     clReleaseKernel (handle);
     return FALSE;
   }
-  self->built = gst_cl_kernel_new (self->context, handle, gst_cl_name_in_source (name), error);
+  self->built = gst_cl_kernel_new (self->context, handle, name, error);
   if (!self->built ||
       !GST_CL_CALL (error, clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL))
     return FALSE;
-  self->name = self->built->recipe.entry;
+  self->name = gst_cl_name_in_source (self->built->name);
   self->n_arguments = count;
   self->arguments = g_new0 (GstCLUserArgument, count);
   return (count <= GST_CL_MAX_ARGUMENTS ||
@@ -214,10 +214,10 @@ gst_cl_user_kernel_free (GstCLUserKernel *self)
   for (guint i = 0; i < self->n_arguments; i++) {
     g_free (self->arguments[i].name);
     g_free (self->arguments[i].type_name);
-    gst_cl_table_clear (&self->arguments[i].array);
+    gst_cl_device_array_clear (&self->arguments[i].array);
   }
   g_free (self->arguments);
-  g_clear_pointer (&self->built, gst_cl_kernel_free);
+  g_clear_pointer (&self->built, gst_cl_kernel_unref);
   g_free (self);
 }
 
@@ -230,13 +230,14 @@ largest_divisor (size_t number, size_t limit)
 }
 
 GstCLLaunch *
-gst_cl_user_kernel_begin (const GstCLUserKernel *self, const guint size[2], gboolean is_uniform)
+gst_cl_user_kernel_begin (
+    const GstCLUserKernel *self, GstCLQueue *queue, const guint size[2], gboolean is_uniform)
 {
   size_t items = MIN (self->built->max_group_size, 256), width = self->group[0],
          height = self->group[1];
   gboolean is_rounded = width > 0 && (size[0] % width != 0 || size[1] % height != 0);
   GstCLLaunch *launch =
-      gst_cl_launch_new_for_kernel (self->context, self->built, is_uniform && !is_rounded ? 3 : 2);
+      gst_cl_launch_new_for_kernel (queue, self->built, is_uniform && !is_rounded ? 3 : 2);
 
   /* A GPU's driver would take a strip of one row, which uses the texture cache badly. */
   if (width == 0) {

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "gst/cl/launch.h"
-#include "gst/cl/table.h"
+#include "gst/cl/kernel/launch.h"
+#include "gst/cl/memory/devicearray.h"
 #include "params.h"
 
 typedef enum {
@@ -23,7 +23,7 @@ typedef struct {
   gchar *name, *type_name;
   GstCLArgumentKind kind;
   GstCLType type;
-  GstCLTable array; /* the last that it was given; the streaming thread's */
+  GstCLDeviceArray array; /* the last that it was given; the streaming thread's */
 } GstCLUserArgument;
 
 typedef struct {
@@ -45,4 +45,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCLUserKernel, gst_cl_user_kernel_free)
 /* A launch that is to run at @size, and has no arguments yet. @is_uniform says that all its images
  * have that size. */
 GstCLLaunch *gst_cl_user_kernel_begin (
-    const GstCLUserKernel *kernel, const guint size[2], gboolean is_uniform);
+    const GstCLUserKernel *kernel, GstCLQueue *queue, const guint size[2], gboolean is_uniform);

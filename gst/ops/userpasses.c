@@ -5,7 +5,7 @@
 #include "userpasses.h"
 
 gboolean
-gst_cl_frame_ensure_blank (GstCLFrame **frame, GstCLContext *context, const GstVideoInfo *info,
+gst_cl_frame_ensure_blank (GstCLFrame **frame, GstCLQueue *queue, const GstVideoInfo *info,
     const GstCLLayout *layout, GError **error)
 {
   const GstCLFrame *old = *frame;
@@ -16,8 +16,7 @@ gst_cl_frame_ensure_blank (GstCLFrame **frame, GstCLContext *context, const GstV
       gst_cl_layout_is_equal (&old->layout, layout))
     return TRUE;
 
-  gboolean ok = gst_cl_frame_ensure_scratch (frame, context, info, layout, TRUE, error);
-  GstCLQueue *queue = gst_cl_context_drain (context);
+  gboolean ok = gst_cl_frame_ensure_scratch (frame, queue, info, layout, TRUE, error);
   for (guint p = 0; ok && p < layout->n_planes; p++) {
     size_t region[3] = { gst_cl_layout_width (layout, p, info->width),
       gst_cl_layout_height (layout, p, info->height), 1 };
@@ -60,11 +59,10 @@ prepare_scratch (GstCLUserPasses *self, guint p, const GstCLUserPass *pass, cons
 
     self->scratch[p].before = self->scratch[p].now;
     self->scratch[p].now = spare;
-    if (!gst_cl_frame_ensure_blank (
-            &self->scratch[p].before, model->context, &info, &floats, error))
+    if (!gst_cl_frame_ensure_blank (&self->scratch[p].before, model->queue, &info, &floats, error))
       return FALSE;
   }
-  return gst_cl_frame_ensure_blank (&self->scratch[p].now, model->context, &info, &floats, error);
+  return gst_cl_frame_ensure_blank (&self->scratch[p].now, model->queue, &info, &floats, error);
 }
 
 /* NULL for what is not a frame. */
@@ -132,7 +130,8 @@ add_argument (const GstCLUserPasses *self, GstCLLaunch *launch, const GstCLUserA
 
   switch (binding->role) {
     case GST_CL_GETS_TEXTURE:
-      gst_cl_launch_value (launch, binding->texture);
+      binding->texture->user = call->output->queue;
+      gst_cl_launch_value (launch, binding->texture->image);
       break;
     case GST_CL_GETS_RESULT:
       gst_cl_launch_value (
@@ -172,7 +171,7 @@ run_pass (const GstCLUserPasses *self, const GstCLUserPass *pass, const GstCLUse
     GBytes *bytes = pass->bindings[i].bytes;
 
     if (pass->bindings[i].role == GST_CL_GETS_ARRAY &&
-        !gst_cl_table_set (&kernel->arguments[i].array, kernel->context,
+        !gst_cl_device_array_set (&kernel->arguments[i].array, call->output->queue,
             g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error))
       return FALSE;
   }
@@ -181,8 +180,8 @@ run_pass (const GstCLUserPasses *self, const GstCLUserPass *pass, const GstCLUse
   for (guint plane = 0; plane < layout->n_planes; plane++) {
     guint size[2] = { gst_cl_layout_width (layout, plane, pixels[0]),
       gst_cl_layout_height (layout, plane, pixels[1]) };
-    GstCLLaunch *launch =
-        gst_cl_user_kernel_begin (kernel, size, images_have_size (self, pass, call, plane, size));
+    GstCLLaunch *launch = gst_cl_user_kernel_begin (
+        kernel, call->output->queue, size, images_have_size (self, pass, call, plane, size));
 
     for (guint i = 0; i < kernel->n_arguments; i++)
       add_argument (self, launch, &kernel->arguments[i], &pass->bindings[i], call, plane);
@@ -196,7 +195,7 @@ gboolean
 gst_cl_user_passes_run (
     GstCLUserPasses *self, const GstCLUserPlan *plan, const GstCLUserCall *call, GError **error)
 {
-  gboolean ok = gst_cl_user_results_begin (&self->results, plan, error);
+  gboolean ok = gst_cl_user_results_begin (&self->results, call->output->queue, plan, error);
 
   for (guint p = 0; ok && p < GST_CL_MAX_PASSES; p++) {
     if (plan->passes[p].scratch || self->scratch[p].now)

@@ -37,5 +37,5 @@ void gst_cl_user_passes_forget (GstCLUserPasses *passes);
 void gst_cl_user_passes_clear (GstCLUserPasses *passes);
 
 /* As gst_cl_frame_ensure_scratch () for images. A new frame is all zeros. */
-gboolean gst_cl_frame_ensure_blank (GstCLFrame **frame, GstCLContext *context,
-    const GstVideoInfo *info, const GstCLLayout *layout, GError **error);
+gboolean gst_cl_frame_ensure_blank (GstCLFrame **frame, GstCLQueue *queue, const GstVideoInfo *info,
+    const GstCLLayout *layout, GError **error);

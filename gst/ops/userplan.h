@@ -35,7 +35,7 @@ typedef struct {
   /* Which input or result, the pass that writes the scratch image, or bytes of local memory. */
   guint number;
   GBytes *bytes; /* of a value or an array */
-  cl_mem texture;
+  GstCLTexture *texture;
 } GstCLBinding;
 
 typedef struct {

@@ -40,7 +40,8 @@ allocate (GstAllocator **allocator, GstCLContext *context, gsize size)
 }
 
 gboolean
-gst_cl_user_results_begin (GstCLUserResults *self, const GstCLUserPlan *plan, GError **error)
+gst_cl_user_results_begin (
+    GstCLUserResults *self, GstCLQueue *queue, const GstCLUserPlan *plan, GError **error)
 {
   GstCLContext *context = plan->effect->context;
 
@@ -50,7 +51,7 @@ gst_cl_user_results_begin (GstCLUserResults *self, const GstCLUserPlan *plan, GE
   self->current = g_array_new (FALSE, FALSE, sizeof (GstCLResult));
   g_array_set_clear_func (self->current, clear_result);
 
-  GstCLQueue *queue = gst_cl_context_drain (context);
+  self->queue = queue;
   for (guint i = 0; i < plan->results->len; i++) {
     GstCLResult result = { g_array_index (plan->results, GstCLResultShape, i), gst_buffer_new () };
     gsize size = result.shape.count * gst_cl_type_get_pitch (&result.shape.type);
@@ -59,7 +60,7 @@ gst_cl_user_results_begin (GstCLUserResults *self, const GstCLUserPlan *plan, GE
 
     gst_buffer_append_memory (result.buffer, allocate (&self->allocators[i], context, size));
     gboolean ok =
-        gst_cl_storage_begin_use (storage_of (&result), GST_MAP_WRITE, objects, NULL, error);
+        gst_cl_storage_begin_use (storage_of (&result), queue, GST_MAP_WRITE, objects, NULL, error);
     result.object = objects[0];
     g_array_append_val (self->current, result);
     /* Storage is rounded up to more than a word. */
@@ -79,7 +80,7 @@ gst_cl_user_results_end (GstCLUserResults *self, gboolean ok, GError **error)
   /* All before any download, so that they share one fence. */
   for (guint i = 0; i < count; i++)
     gst_cl_storage_end_use (
-        storage_of (&g_array_index (self->current, GstCLResult, i)), GST_MAP_WRITE);
+        storage_of (&g_array_index (self->current, GstCLResult, i)), self->queue, GST_MAP_WRITE);
   for (guint i = 0; ok && i < count; i++)
     ok = gst_cl_storage_download (
         storage_of (&g_array_index (self->current, GstCLResult, i)), NULL, error);

@@ -20,11 +20,12 @@ const guint8 *gst_cl_result_wait (const GstCLResult *result, GError **error);
 typedef struct {
   GstAllocator *allocators[GST_CL_MAX_RESULTS];
   GArray *current; /* of GstCLResult: the last frame's, for the element to take; or NULL */
+  GstCLQueue *queue; /* that writes those */
 } GstCLUserResults;
 
 /* Makes `current` zeros for each result of @plan. */
 gboolean gst_cl_user_results_begin (
-    GstCLUserResults *results, const GstCLUserPlan *plan, GError **error);
+    GstCLUserResults *results, GstCLQueue *queue, const GstCLUserPlan *plan, GError **error);
 
 /* After any beginning. If all has gone @ok, it starts the downloads and does not wait for them. */
 gboolean gst_cl_user_results_end (GstCLUserResults *results, gboolean ok, GError **error);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "gst/cl/layout.h"
+#include "gst/cl/format/layout.h"
 
 gboolean
 gst_cl_user_size_parse (const gchar *text, guint size[2])

@@ -6,7 +6,7 @@
 
 #include <gio/gio.h>
 
-#include "gst/cl/program.h"
+#include "gst/cl/kernel/program.h"
 
 #define MAX_BYTES (4 << 20)
 #define MAX_DEPTH 32

@@ -95,12 +95,12 @@ static gboolean
 bind_source (GstCLUserPlan *self, guint p, guint index, GPtrArray *names, GError **error)
 {
   const GstCLUserArgument *argument = &self->passes[p].kernel->arguments[index];
-  const GstCLTexture *texture = g_hash_table_lookup (self->effect->textures, argument->name);
+  GstCLTexture *texture = g_hash_table_lookup (self->effect->textures, argument->name);
   GstCLBinding *binding = &self->passes[p].bindings[index];
   gboolean is_3d = argument->kind == GST_CL_TAKES_VOLUME;
 
   if (texture) {
-    *binding = (GstCLBinding){ GST_CL_GETS_TEXTURE, .texture = texture->image };
+    *binding = (GstCLBinding){ GST_CL_GETS_TEXTURE, .texture = texture };
     return texture->is_3d == is_3d ||
         GST_CL_REFUSE (error, "its file is for an %s", is_3d ? "image2d_t" : "image3d_t");
   }

@@ -65,7 +65,6 @@ checks = {
   'interop/cuda': [],
   'interop/dma-buf': ['layer', 'fork'],
   'libs/api': [],
-  'libs/backlog': ['layer', 'discrete'],
   'libs/devices': ['layer'],
   'libs/faults': ['layer', 'discrete'],
   'libs/geometry': [],

@@ -10,24 +10,16 @@
 static void
 describe (const GstCLDevice *device, guint index)
 {
-  const struct {
-    const gchar *name;
-    gboolean is_shared;
-  } kinds[] = {
-    { "host", device->shares_host_memory },
-    { "va", gst_cl_device_shares_va (device, NULL) },
-    { "dmabuf", gst_cl_device_shares_dma_buf (device) },
-    { "cuda", gst_cl_device_shares_cuda (device, NULL) },
-  };
+  const gchar *last = "";
 
   g_print ("%u: %s (%s, %s)\n   shares: cl", index, device->name,
       device->is_gpu       ? "GPU"
           : device->is_cpu ? "CPU"
                            : "accelerator",
       device->platform_name);
-  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++) {
-    if (kinds[i].is_shared)
-      g_print (", %s", kinds[i].name);
+  for (const GstCLInterop *const *kind = gst_cl_interops; *kind; kind++) {
+    if (!g_str_equal ((*kind)->path, last) && (*kind)->match_device (device, NULL))
+      g_print (", %s", last = (*kind)->path);
   }
   g_print ("\n%s", device->has_images ? "" : "   no images, so no users' kernels\n");
 }

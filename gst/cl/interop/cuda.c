@@ -2,14 +2,17 @@
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
-#include "../pool.h"
+#include "gst/cl/memory/pool.h"
 #include "interop.h"
 
 #include <CL/cl_ext.h>
 #include <gst/cuda/gstcuda.h>
 
-gboolean
-gst_cl_device_shares_cuda (const GstCLDevice *device, GstObject *cuda_context)
+extern const GstCLInterop gst_cl_cuda_interop;
+#define CONTEXT_OF(peers) (*gst_cl_peer_devices_get (peers, &gst_cl_cuda_interop))
+
+static gboolean
+match_device (const GstCLDevice *device, GstObject *cuda_context)
 {
   cl_uchar own[CL_UUID_SIZE_KHR];
   CUuuid theirs;
@@ -38,15 +41,15 @@ holds (GstBuffer *buffer)
 static gboolean
 check_device (GstCLContext *context, gpointer cuda_context, GError **why)
 {
-  return gst_cl_device_shares_cuda (context->device, cuda_context) ||
+  return match_device (context->device, cuda_context) ||
       gst_cl_cannot_share (
           why, "the device is not the frames' GPU, or lacks cl_khr_external_memory_opaque_fd");
 }
 
 static gboolean
-can_share (GstCLContext *context, const GstCLNeighbour *neighbour, GError **why)
+can_share (GstCLContext *context, GstCLPeerDevices *peers, GError **why)
 {
-  return check_device (context, neighbour->cuda_context, why);
+  return check_device (context, CONTEXT_OF (peers), why);
 }
 
 /* Only memory that was allocated this way can be exported. */
@@ -64,14 +67,13 @@ pool_new (GstCudaContext *context, GstCaps *caps)
 }
 
 static GstBufferPool *
-make_pool (GstCLNeighbour *neighbour, GstBufferPool *proposed, GstCaps *caps)
+make_pool (GstCLPeerDevices *peers, GstBufferPool *proposed, GstCaps *caps)
 {
   if (proposed && GST_IS_CUDA_BUFFER_POOL (proposed))
     return pool_new (GST_CUDA_BUFFER_POOL (proposed)->context, caps);
-  if (!neighbour->cuda_context && gst_cuda_load_library () && CuInit (0) == CUDA_SUCCESS)
-    neighbour->cuda_context = GST_OBJECT_CAST (gst_cuda_context_new (0));
-  return neighbour->cuda_context ? pool_new (GST_CUDA_CONTEXT (neighbour->cuda_context), caps)
-                                 : NULL;
+  if (!CONTEXT_OF (peers) && gst_cuda_load_library () && CuInit (0) == CUDA_SUCCESS)
+    CONTEXT_OF (peers) = GST_OBJECT_CAST (gst_cuda_context_new (0));
+  return CONTEXT_OF (peers) ? pool_new (GST_CUDA_CONTEXT (CONTEXT_OF (peers)), caps) : NULL;
 }
 
 static gboolean
@@ -134,53 +136,52 @@ map_on_device (GstVideoFrame *mapped, const GstVideoInfo *stored, GstBuffer *buf
 }
 
 static GstBuffer *
-acquire_staging (GstCLNeighbour *neighbour, GstCudaContext *context, const GstVideoInfo *stored)
+acquire_staging (GstCLPeerDevices *peers, GstCudaContext *context, const GstVideoInfo *stored)
 {
   g_autoptr (GstCaps) caps = gst_video_info_to_caps (stored);
   GstBuffer *buffer = NULL;
 
-  if (neighbour->staging) {
-    g_autoptr (GstStructure) config = gst_buffer_pool_get_config (neighbour->staging);
+  if (peers->staging) {
+    g_autoptr (GstStructure) config = gst_buffer_pool_get_config (peers->staging);
     GstCaps *old;
 
     gst_buffer_pool_config_get_params (config, &old, NULL, NULL, NULL);
-    if (!gst_caps_is_equal (old, caps) ||
-        GST_CUDA_BUFFER_POOL (neighbour->staging)->context != context)
-      gst_cl_buffer_pool_clear (&neighbour->staging);
+    if (!gst_caps_is_equal (old, caps) || GST_CUDA_BUFFER_POOL (peers->staging)->context != context)
+      gst_cl_buffer_pool_clear (&peers->staging);
   }
-  if (!neighbour->staging)
-    neighbour->staging = pool_new (context, caps);
-  if (neighbour->staging && gst_buffer_pool_set_active (neighbour->staging, TRUE))
-    gst_buffer_pool_acquire_buffer (neighbour->staging, &buffer, NULL);
+  if (!peers->staging)
+    peers->staging = pool_new (context, caps);
+  if (peers->staging && gst_buffer_pool_set_active (peers->staging, TRUE))
+    gst_buffer_pool_acquire_buffer (peers->staging, &buffer, NULL);
   return buffer;
 }
 
-/* Leaves in the loan a copy of a frame that came from somebody else's pool. */
+/* Leaves in @foreign a copy of a frame that came from somebody else's pool. */
 static gboolean
-stage (GstCLLoan *loan, GstBuffer *buffer, GError **why)
+stage (GstCLForeignFrame *foreign, GstBuffer *buffer, GError **why)
 {
   GstCudaContext *context = memory_of (buffer)->context;
-  GstVideoInfo *stored = &loan->placement.stored;
+  GstVideoInfo *stored = &foreign->geometry.stored;
   GstVideoFrame from;
 
-  if (!check_device (loan->context, context, why))
+  if (!check_device (foreign->queue->context, context, why))
     return FALSE;
 
-  g_autoptr (GstBuffer) copy = acquire_staging (loan->neighbour, context, stored);
+  g_autoptr (GstBuffer) copy = acquire_staging (foreign->peers, context, stored);
   if (!copy)
     return gst_cl_cannot_share (why, "CUDA has no memory that it can export");
-  if (!map_on_device (&loan->mapped, stored, copy, GST_MAP_WRITE, why) ||
+  if (!map_on_device (&foreign->mapped, stored, copy, GST_MAP_WRITE, why) ||
       !map_on_device (&from, stored, buffer, GST_MAP_READ, why))
     return FALSE;
 
-  gboolean ok = finish_cuda_work (&from, &loan->mapped, why);
+  gboolean ok = finish_cuda_work (&from, &foreign->mapped, why);
   gst_video_frame_unmap (&from);
-  *stored = loan->mapped.info;
+  *stored = foreign->mapped.info;
   return ok;
 }
 
 /* This makes CUDA forget its copy on the host. A video frame cannot be mapped for writing instead,
- * since the port holds references to the buffer. */
+ * since the element holds references to the buffer. */
 static gboolean
 mark_as_written (GstBuffer *buffer, GError **why)
 {
@@ -194,30 +195,36 @@ mark_as_written (GstBuffer *buffer, GError **why)
 }
 
 static gboolean
-open_frame (GstCLLoan *loan, GstCLFrame *frame, GError **why)
+open_frame (GstCLForeignFrame *foreign, GstCLFrame *frame, GError **why)
 {
   if (gst_cuda_memory_get_alloc_method (memory_of (frame->buffer)) == GST_CUDA_MEMORY_ALLOC_MMAP) {
-    if ((loan->access != GST_MAP_READ && !mark_as_written (frame->buffer, why)) ||
-        !map_on_device (&loan->mapped, &loan->placement.stored, frame->buffer,
+    if ((foreign->access != GST_MAP_READ && !mark_as_written (frame->buffer, why)) ||
+        !map_on_device (&foreign->mapped, &foreign->geometry.stored, frame->buffer,
             GST_MAP_READ | GST_VIDEO_FRAME_MAP_FLAG_NO_REF, why) ||
-        (loan->access == GST_MAP_READ && !finish_cuda_work (&loan->mapped, NULL, why)))
+        (foreign->access == GST_MAP_READ && !finish_cuda_work (&foreign->mapped, NULL, why)))
       return FALSE;
-  } else if (loan->access != GST_MAP_READ) {
+  } else if (foreign->access != GST_MAP_READ) {
     return gst_cl_cannot_share (why, "CUDA has no memory that it can export");
-  } else if (!stage (loan, frame->buffer, why)) {
+  } else if (!stage (foreign, frame->buffer, why)) {
     return FALSE;
   }
 
-  GstMemory *memory = &memory_of (loan->mapped.buffer)->mem;
-  loan->imports[0] = gst_cl_import_acquire (
-      frame->context, GPOINTER_TO_SIZE (memory), memory, import_memory, memory, why);
-  if (!loan->imports[0])
+  GstMemory *memory = &memory_of (foreign->mapped.buffer)->mem;
+  foreign->imports[0] = gst_cl_import_acquire (
+      frame->queue, GPOINTER_TO_SIZE (memory), memory, import_memory, memory, why);
+  if (!foreign->imports[0])
     return FALSE;
-  gst_cl_frame_place (frame, &loan->placement);
+  gst_cl_frame_place (frame, &foreign->geometry);
   for (guint p = 0; p < frame->layout.n_planes; p++)
-    gst_cl_loan_set_plane (frame, p, loan->imports[0]->objects[0], memory->offset);
+    gst_cl_foreign_frame_set_plane (frame, p, foreign->imports[0]->objects[0], memory->offset);
   return TRUE;
 }
 
+static GstObject *
+query_peer (GstPad *pad)
+{
+  return gst_cl_query_peer_object (pad, GST_CUDA_CONTEXT_TYPE, GST_CUDA_CONTEXT_TYPE);
+}
+
 const GstCLInterop gst_cl_cuda_interop = { "cuda", GST_CAPS_FEATURE_MEMORY_CUDA_MEMORY, NULL, holds,
-  can_share, open_frame, make_pool, .proposes_pool = TRUE };
+  can_share, open_frame, make_pool, .proposes_pool = TRUE, .query_peer = query_peer, match_device };

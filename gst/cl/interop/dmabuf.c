@@ -2,7 +2,7 @@
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
-#include "../pool.h"
+#include "gst/cl/memory/pool.h"
 #include "interop.h"
 
 #include <CL/cl_ext.h>
@@ -23,8 +23,8 @@ has_arm_import (const GstCLDevice *device)
       gst_cl_find_function (device, "clImportMemoryARM");
 }
 
-gboolean
-gst_cl_device_shares_dma_buf (const GstCLDevice *device)
+static gboolean
+match_device (const GstCLDevice *device, GstObject *unused)
 {
   return has_arm_import (device) ||
       gst_cl_device_imports (device, CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR);
@@ -41,9 +41,9 @@ holds (GstBuffer *buffer)
 }
 
 static gboolean
-can_share (GstCLContext *context, const GstCLNeighbour *neighbour, GError **why)
+can_share (GstCLContext *context, GstCLPeerDevices *peers, GError **why)
 {
-  return gst_cl_device_shares_dma_buf (context->device) ||
+  return match_device (context->device, NULL) ||
       gst_cl_cannot_share (
           why, "the device imports no DMA-BUF, by cl_khr_external_memory or cl_arm_import_memory");
 }
@@ -99,54 +99,54 @@ inode_of (GstMemory *memory)
 
 /* Acquiring does not wait for whoever had the memory before. */
 static GstCLImport *
-find_import (GstCLLoan *loan, GstBuffer *buffer, guint index, GError **why)
+find_import (GstCLForeignFrame *foreign, GstBuffer *buffer, guint index, GError **why)
 {
   GstMemory *memory = gst_buffer_peek_memory (buffer, index);
   struct pollfd fence = { gst_dmabuf_memory_get_fd (memory),
-    loan->access == GST_MAP_READ ? POLLIN : POLLOUT };
+    foreign->access == GST_MAP_READ ? POLLIN : POLLOUT };
 
   for (guint i = 0; i <= index; i++) {
-    if (loan->imports[i] &&
+    if (foreign->imports[i] &&
         (i == index || inode_of (gst_buffer_peek_memory (buffer, i)) == inode_of (memory)))
-      return loan->imports[i];
+      return foreign->imports[i];
   }
   if (poll (&fence, 1, FENCE_MILLISECONDS) == 0) {
     g_set_error (why, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED,
         "A DMA-BUF is still busy after %d ms", FENCE_MILLISECONDS);
     return NULL;
   }
-  loan->imports[index] = gst_cl_import_acquire (
-      loan->context, GPOINTER_TO_SIZE (memory), memory, import_memory, memory, why);
-  return loan->imports[index];
+  foreign->imports[index] = gst_cl_import_acquire (
+      foreign->queue, GPOINTER_TO_SIZE (memory), memory, import_memory, memory, why);
+  return foreign->imports[index];
 }
 
 static gboolean
-open_frame (GstCLLoan *loan, GstCLFrame *frame, GError **why)
+open_frame (GstCLForeignFrame *foreign, GstCLFrame *frame, GError **why)
 {
-  const GstVideoInfo *stored = &loan->placement.stored;
+  const GstVideoInfo *stored = &foreign->geometry.stored;
 
   if (!check_linear (gst_buffer_peek_memory (frame->buffer, 0), why) ||
       !can_share (frame->context, NULL, why))
     return FALSE;
 
-  gst_cl_frame_place (frame, &loan->placement);
+  gst_cl_frame_place (frame, &foreign->geometry);
   for (guint p = 0; p < frame->layout.n_planes; p++) {
     guint source = frame->layout.source[p], index, count;
     gsize rows = gst_cl_layout_height (&frame->layout, p, stored->height), skip;
 
     if (!gst_buffer_find_memory (frame->buffer, stored->offset[source],
             stored->stride[source] * (rows - 1) + 1, &index, &count, &skip) ||
-        count > 1 || index >= G_N_ELEMENTS (loan->imports))
+        count > 1 || index >= G_N_ELEMENTS (foreign->imports))
       return gst_cl_cannot_share (why, "a plane is not in one DMA-BUF");
 
     gsize start = gst_buffer_peek_memory (frame->buffer, index)->offset + skip;
     if ((start | stored->stride[source]) % frame->layout.word_size != 0)
       return gst_cl_cannot_share (why, "its rows are not aligned");
 
-    const GstCLImport *import = find_import (loan, frame->buffer, index, why);
+    const GstCLImport *import = find_import (foreign, frame->buffer, index, why);
     if (!import)
       return FALSE;
-    gst_cl_loan_set_plane (
+    gst_cl_foreign_frame_set_plane (
         frame, p, import->objects[0], (gssize) start - (gssize) stored->offset[source]);
   }
   return TRUE;
@@ -163,17 +163,21 @@ gives_dma_bufs (GstBufferPool *pool)
 
 /* OpenCL cannot export its own memory. */
 static GstBufferPool *
-make_pool (GstCLNeighbour *neighbour, GstBufferPool *proposed, GstCaps *caps)
+make_pool (GstCLPeerDevices *peers, GstBufferPool *proposed, GstCaps *caps)
 {
   GstBufferPool *pool =
       proposed ? gst_cl_pool_configured (gst_object_ref (proposed), NULL, caps) : NULL;
 
   if (pool && !gives_dma_bufs (pool))
     gst_cl_buffer_pool_clear (&pool);
+#ifdef HAVE_VA
   if (!pool)
-    pool = gst_cl_va_dma_buf_pool_new (neighbour, caps);
+    pool = gst_cl_va_dma_buf_pool_new (peers, caps);
+#endif
   return pool ? pool : gst_cl_dma_heap_pool_new (caps);
 }
 
 const GstCLInterop gst_cl_dma_buf_interop = { "dmabuf", GST_CAPS_FEATURE_MEMORY_DMABUF, NULL, holds,
-  can_share, open_frame, make_pool };
+  can_share, open_frame, make_pool, .match_device = match_device,
+  /* In GStreamer 1.22 their caps may hide tiles, and there may be none to write. */
+  .is_last_resort = TRUE };

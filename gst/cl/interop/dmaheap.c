@@ -2,7 +2,7 @@
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
-#include "../caps.h"
+#include "gst/cl/format/drmcaps.h"
 #include "interop.h"
 
 #include <fcntl.h>
@@ -57,11 +57,13 @@ gst_cl_dma_heap_pool_new (GstCaps *caps)
 
   g_autoptr (GstAllocator) allocator =
       gst_object_ref_sink (g_object_new (gst_cl_heap_allocator_get_type (), NULL));
-  g_autoptr (GstCaps) plain = gst_cl_caps_to_plain (caps);
+  g_autoptr (GstCaps) plain = gst_caps_copy (caps);
   GstBufferPool *pool = gst_video_buffer_pool_new ();
   GstStructure *config = gst_buffer_pool_get_config (pool);
   GstVideoAlignment alignment = { .stride_align = { ROW_ALIGNMENT - 1 } };
 
+  gst_cl_drm_caps_to_plain (gst_caps_get_structure (plain, 0));
+  gst_caps_set_features (plain, 0, NULL);
   gst_buffer_pool_config_set_allocator (config, allocator, NULL);
   gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
   gst_buffer_pool_config_set_video_alignment (config, &alignment);

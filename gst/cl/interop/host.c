@@ -24,23 +24,24 @@ holds (GstBuffer *buffer)
   return TRUE;
 }
 
+static gboolean
+match_device (const GstCLDevice *device, GstObject *unused)
+{
+  return device->shares_host_memory;
+}
+
 /* A GPU that shares the host's memory would have to pin the pages for each frame, and its driver
  * silently copies those that are not aligned. */
 static gboolean
-can_share (GstCLContext *context, const GstCLNeighbour *neighbour, GError **why)
-{
-  return context->device->is_cpu && context->device->shares_host_memory;
-}
-
-static gboolean
-open_frame (GstCLLoan *loan, GstCLFrame *frame, GError **why)
+open_frame (GstCLForeignFrame *foreign, GstCLFrame *frame, GError **why)
 {
   const GstCLLayout *layout = &frame->layout;
-  const GstVideoInfo *stored = &loan->placement.stored;
-  GstCLPlacement in_planes = loan->placement;
+  const GstVideoInfo *stored = &foreign->geometry.stored;
+  GstCLBufferGeometry in_planes = foreign->geometry;
 
-  if (!can_share (frame->context, NULL, why) || loan->access != GST_MAP_READ ||
-      !gst_cl_map_on_host (&loan->mapped, stored, frame->buffer, GST_MAP_READ, why))
+  if (!frame->context->device->is_cpu || !match_device (frame->context->device, NULL) ||
+      foreign->access != GST_MAP_READ ||
+      !gst_cl_map_on_host (&foreign->mapped, stored, frame->buffer, GST_MAP_READ, why))
     return FALSE;
   memset (in_planes.stored.offset, 0, sizeof in_planes.stored.offset);
   gst_cl_frame_place (frame, &in_planes);
@@ -53,11 +54,12 @@ open_frame (GstCLLoan *loan, GstCLFrame *frame, GError **why)
 
     frame->planes[p] =
         clCreateBuffer (frame->context->handle, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size,
-            loan->mapped.data[layout->source[p]], &status);
+            foreign->mapped.data[layout->source[p]], &status);
     if (!gst_cl_check (status, "clCreateBuffer", why))
       return FALSE;
   }
   return TRUE;
 }
 
-const GstCLInterop gst_cl_host_interop = { "host", .holds = holds, can_share, open_frame };
+const GstCLInterop gst_cl_host_interop = { "host", .holds = holds, .open = open_frame,
+  .match_device = match_device };

@@ -24,84 +24,149 @@ gst_cl_find_function (const GstCLDevice *device, const gchar *name)
 }
 
 static gboolean
-hand_over (GstCLImport *self, const gchar *name, GError **error)
+hand_over (GstCLImport *self, GstCLQueue *queue, const gchar *name, GError **error)
 {
-  if (!name)
-    return TRUE;
+  HandOver function = name ? gst_cl_find_function (self->context->device, name) : NULL;
 
-  HandOver function = gst_cl_find_function (self->context->device, name);
-  GstCLQueue *queue = &self->context->queue;
-  cl_command_queue handle = self->blocks ? queue->handle : gst_cl_queue_enter (queue);
-  cl_int status = function ? function (handle, self->n_objects, self->objects, 0, NULL, NULL)
-                           : CL_INVALID_OPERATION;
+  if (!function)
+    return !name || gst_cl_check (CL_INVALID_OPERATION, name, error);
 
-  return gst_cl_check (self->blocks ? status : gst_cl_queue_leave (queue, status), name, error);
+  cl_command_queue handle = gst_cl_queue_peek (queue, &queue->kernels);
+  g_autoptr (GMutexLocker) turn = self->blocks ? NULL : g_mutex_locker_new (queue->turn);
+  return gst_cl_check (
+      function (handle, self->n_objects, self->objects, 0, NULL, NULL), name, error);
 }
 
-/* The objects go under the lock, so that a new import of the same surface never meets them. */
-void
-gst_cl_import_unref (GstCLImport *self)
+static GMutex all_lock;
+static GHashTable *all;
+
+static guint
+hash_import (gconstpointer import)
 {
-  GstCLContext *context = self->context;
+  return ((const GstCLImport *) import)->key;
+}
 
-  g_mutex_lock (&context->imports_lock);
-  gboolean is_last = --self->n_references == 0;
-  if (is_last) {
-    g_hash_table_remove (context->imports, GSIZE_TO_POINTER (self->key));
-    for (guint i = 0; i < G_N_ELEMENTS (self->objects); i++)
-      g_clear_pointer (&self->objects[i], clReleaseMemObject);
+static gboolean
+equal_imports (gconstpointer first, gconstpointer second)
+{
+  const GstCLImport *a = first, *b = second;
+
+  return a->context == b->context && a->key == b->key;
+}
+
+static GstCLImport *
+find_or_add (GstCLContext *context, gsize key)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&all_lock);
+  GstCLImport wanted = { context, .descriptor = -1, key }, *self;
+
+  all = all ? all : g_hash_table_new (hash_import, equal_imports);
+  self = g_hash_table_lookup (all, &wanted);
+  if (!self) {
+    self = g_memdup2 (&wanted, sizeof wanted);
+    gst_object_ref (context);
+    g_mutex_init (&self->lock);
+    g_hash_table_add (all, self);
   }
-  g_mutex_unlock (&context->imports_lock);
+  self->n_references++;
+  return self;
+}
 
-  if (!is_last)
-    return;
+static void
+unmake (GstCLImport *self)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (self->objects); i++)
+    g_clear_pointer (&self->objects[i], clReleaseMemObject);
   if (self->descriptor >= 0)
     close (self->descriptor);
-  gst_object_unref (context);
-  g_free (self);
+  self->descriptor = -1;
+  self->n_objects = self->is_made = 0;
+}
+
+/* Takes its lock too. The objects go before the entry does, so that a new import of the same
+ * surface never meets them. */
+static void
+unlock_and_unref (GstCLImport *self)
+{
+  g_mutex_lock (&all_lock);
+  if (self->n_references == 1) {
+    g_mutex_unlock (&all_lock);
+    unmake (self);
+    g_mutex_lock (&all_lock);
+  }
+  gboolean is_last = --self->n_references == 0;
+  if (is_last)
+    g_hash_table_remove (all, self);
+  g_mutex_unlock (&self->lock);
+  g_mutex_unlock (&all_lock);
+
+  if (is_last) {
+    g_mutex_clear (&self->lock);
+    gst_object_unref (self->context);
+    g_free (self);
+  }
 }
 
 static void
 forget_owner (gpointer import, GstMiniObject *owner)
 {
-  gst_cl_import_unref (import);
+  g_mutex_lock (&((GstCLImport *) import)->lock);
+  unlock_and_unref (import);
 }
 
 GstCLImport *
-gst_cl_import_acquire (GstCLContext *context, gsize key, GstMemory *owner, GstCLImportFunc make,
+gst_cl_import_acquire (GstCLQueue *queue, gsize key, GstMemory *owner, GstCLImportFunc make,
     gconstpointer data, GError **error)
 {
-  g_mutex_lock (&context->imports_lock);
-  GstCLImport *self = g_hash_table_lookup (context->imports, GSIZE_TO_POINTER (key));
-  gboolean ok = TRUE;
+  GstCLImport *self = find_or_add (queue->context, key);
 
-  if (!self) {
-    self =
-        g_memdup2 (&(GstCLImport){ gst_object_ref (context), .descriptor = -1, key }, sizeof *self);
-    ok = make (self, data, error);
-    if (ok)
-      g_hash_table_insert (context->imports, GSIZE_TO_POINTER (key), self);
-    if (ok && owner) {
-      self->n_references++;
-      gst_mini_object_weak_ref (GST_MINI_OBJECT (owner), forget_owner, self);
-    }
+  g_mutex_lock (&self->lock);
+  if (!self->is_made) {
+    self->is_made = make (self, data, error);
+    if (!self->is_made)
+      unmake (self);
+    else if (owner)
+      gst_mini_object_weak_ref (
+          GST_MINI_OBJECT (owner), forget_owner, find_or_add (queue->context, key));
   }
-  self->n_references++;
-  ok = ok && (self->n_users > 0 || hand_over (self, self->acquire, error));
-  self->n_users += ok;
-  g_mutex_unlock (&context->imports_lock);
-
-  if (!ok)
-    g_clear_pointer (&self, gst_cl_import_unref);
+  if (!self->is_made ||
+      !(self->n_users > 0 ? gst_cl_queue_follow (queue, &queue->kernels, self->acquired, error)
+                          : hand_over (self, queue, self->acquire, error))) {
+    unlock_and_unref (self);
+    return NULL;
+  }
+  if (self->n_users++ == 0)
+    self->acquired = gst_cl_queue_stamp (queue);
+  g_mutex_unlock (&self->lock);
   return self;
 }
 
+/* The last user hands it back behind its own kernels, so each of the others waits for its own
+ * first. The lock keeps the next acquisition, perhaps on another queue, behind that. */
 gboolean
-gst_cl_import_release (GstCLImport *self, GError **error)
+gst_cl_imports_release (GstCLImport **imports, guint count, GstCLQueue *queue, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->context->imports_lock);
+  gboolean ok = TRUE, has_waited = FALSE;
 
-  return --self->n_users > 0 || hand_over (self, self->release, error);
+  for (guint i = 0; i < count; i++) {
+    GstCLImport *self = imports[i];
+
+    if (!self)
+      continue;
+    g_mutex_lock (&self->lock);
+    if (self->n_users > 1) {
+      g_mutex_unlock (&self->lock);
+      ok &= gst_cl_queue_finish (queue, &queue->kernels, ok ? error : NULL);
+      g_mutex_lock (&self->lock);
+    }
+    if (--self->n_users == 0) {
+      ok &= hand_over (self, queue, self->release, ok ? error : NULL);
+      ok &= gst_cl_queue_finish (queue, &queue->kernels, ok ? error : NULL);
+    }
+    unlock_and_unref (self);
+    has_waited = TRUE;
+  }
+  return has_waited ? ok : gst_cl_queue_finish (queue, &queue->kernels, error);
 }
 
 /* Intel's driver has DMA-BUFs without naming their extension, so only this list tells. */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "../context.h"
+#include "gst/cl/runtime/context.h"
 
 /* The branches of a tee share one import, since it may be made and acquired only once at a time. */
 typedef struct {
@@ -18,19 +18,24 @@ typedef struct {
 
   /*< private >*/
   gsize key;
-  guint n_references, n_users;
+  guint n_references; /* under the lock of all imports */
+  GMutex lock; /* for the rest. Only the users of this one frame meet at it. */
+  guint n_users;
+  gboolean is_made;
+  GstCLStamp acquired;
 } GstCLImport;
 
 /* Fills in the public fields. What it has set by a failure is freed. */
 typedef gboolean (*GstCLImportFunc) (GstCLImport *import, gconstpointer data, GError **error);
 
-/* A new reference to the import that the context has for @key, which is made if there is none. It
- * is acquired: kernels may use it until it is released. With an @owner, it lives as long as that.
- */
-GstCLImport *gst_cl_import_acquire (GstCLContext *context, gsize key, GstMemory *owner,
+/* The import that the context of @queue has for @key, which is made if there is none. Kernels on
+ * @queue may use it until it is released. With an @owner, it lives as long as that. */
+GstCLImport *gst_cl_import_acquire (GstCLQueue *queue, gsize key, GstMemory *owner,
     GstCLImportFunc make, gconstpointer data, GError **error);
-gboolean gst_cl_import_release (GstCLImport *import, GError **error);
-void gst_cl_import_unref (GstCLImport *import);
+
+/* Waits for the kernels of @queue, and lets go of those of the @imports that are not NULL. */
+gboolean gst_cl_imports_release (
+    GstCLImport **imports, guint count, GstCLQueue *queue, GError **error);
 
 /* For `make`, by cl_khr_external_memory: a buffer of @size bytes over a copy of @descriptor. */
 gboolean gst_cl_import_descriptor (

@@ -4,42 +4,29 @@
  */
 #include "interop.h"
 
-#include "../pool.h"
+#include "gst/cl/memory/pool.h"
 
-const GstCLInterop *const gst_cl_interops[] = {
 #ifdef HAVE_VA
-  &gst_cl_va_interop,
-  &gst_cl_vaapi_interop,
+#define IF_VA(kinds) kinds
+#else
+#define IF_VA(kinds)
 #endif
 #ifdef HAVE_CUDA
-  &gst_cl_cuda_interop,
-#endif
-  &gst_cl_dma_buf_interop,
-  &gst_cl_host_interop,
-  NULL,
-};
-
-#ifndef HAVE_VA
-gboolean
-gst_cl_device_shares_va (const GstCLDevice *device, gpointer display)
-{
-  return FALSE;
-}
-
-GstBufferPool *
-gst_cl_va_dma_buf_pool_new (const GstCLNeighbour *neighbour, GstCaps *caps)
-{
-  return NULL;
-}
+#define IF_CUDA(kinds) kinds
+#else
+#define IF_CUDA(kinds)
 #endif
 
-#ifndef HAVE_CUDA
-gboolean
-gst_cl_device_shares_cuda (const GstCLDevice *device, GstObject *cuda_context)
-{
-  return FALSE;
-}
-#endif
+#define KINDS(KIND) \
+  IF_VA (KIND (va) KIND (vaapi)) \
+  IF_CUDA (KIND (cuda)) \
+  KIND (dma_buf) \
+  KIND (host)
+
+#define DECLARE(name) extern const GstCLInterop gst_cl_##name##_interop;
+#define LIST(name) &gst_cl_##name##_interop,
+KINDS (DECLARE)
+const GstCLInterop *const gst_cl_interops[GST_CL_MAX_INTEROPS + 1] = { KINDS (LIST) };
 
 const GstCLInterop *
 gst_cl_interop_for_feature (const gchar *feature)
@@ -51,112 +38,91 @@ gst_cl_interop_for_feature (const gchar *feature)
   return NULL;
 }
 
-static void
-ask_for (GstObject **object, GstPad *pad, const gchar *type, const gchar *field)
+GstObject *
+gst_cl_query_peer_object (GstPad *pad, const gchar *type, const gchar *field)
 {
   g_autoptr (GstQuery) query = gst_query_new_context (type);
   GstContext *answer = NULL;
 
-  if (!*object && gst_pad_peer_query (pad, query))
+  if (gst_pad_peer_query (pad, query))
     gst_query_parse_context (query, &answer);
 
   const GValue *value =
       answer ? gst_structure_get_value (gst_context_get_structure (answer), field) : NULL;
-  if (value && G_VALUE_HOLDS_OBJECT (value))
-    *object = g_value_dup_object (value);
+  return value && G_VALUE_HOLDS_OBJECT (value) ? g_value_dup_object (value) : NULL;
 }
 
 void
-gst_cl_neighbour_ask (GstCLNeighbour *self, GstPad *pad)
+gst_cl_peer_devices_ask (GstCLPeerDevices *self, GstPad *pad)
 {
-  ask_for (&self->va_display, pad, "gst.va.display.handle", "gst-display");
-  ask_for (&self->vaapi_display, pad, "gst.vaapi.Display", "gst.vaapi.Display.GObject");
-  ask_for (&self->cuda_context, pad, "gst.cuda.context", "gst.cuda.context");
+  for (guint i = 0; gst_cl_interops[i]; i++) {
+    if (!self->devices[i] && gst_cl_interops[i]->query_peer)
+      self->devices[i] = gst_cl_interops[i]->query_peer (pad);
+  }
+}
+
+GstObject **
+gst_cl_peer_devices_get (GstCLPeerDevices *self, const GstCLInterop *kind)
+{
+  guint i = 0;
+
+  while (gst_cl_interops[i] != kind)
+    i++;
+  return &self->devices[i];
 }
 
 void
-gst_cl_neighbour_clear (GstCLNeighbour *self)
+gst_cl_peer_devices_clear (GstCLPeerDevices *self)
 {
   gst_cl_buffer_pool_clear (&self->staging);
-  gst_clear_object (&self->va_display);
-  gst_clear_object (&self->vaapi_display);
-  gst_clear_object (&self->cuda_context);
-}
-
-gpointer
-gst_cl_neighbour_get_va_display (const GstCLNeighbour *self, GstObject **owner)
-{
-  gpointer display = NULL;
-
-  *owner = self->va_display ? self->va_display : self->vaapi_display;
-  if (*owner)
-    g_object_get (*owner, "va-display", &display, NULL);
-  return display;
+  for (guint i = 0; i < GST_CL_MAX_INTEROPS; i++)
+    gst_clear_object (&self->devices[i]);
 }
 
 static gboolean
-give_back (GstCLLoan *loan, GstCLFrame *frame, gboolean waits, GError **error)
+give_back (gpointer lender, GError **error)
 {
-  g_autoptr (GstBuffer) buffer = gst_buffer_ref (frame->buffer);
-  gboolean ok = TRUE;
+  g_autofree GstCLForeignFrame *self = lender;
+  gboolean ok =
+      gst_cl_imports_release (self->imports, G_N_ELEMENTS (self->imports), self->queue, error);
 
-  gst_cl_frame_free (frame);
-  for (guint i = 0; i < G_N_ELEMENTS (loan->imports); i++)
-    ok &= !loan->imports[i] || gst_cl_import_release (loan->imports[i], ok ? error : NULL);
-  ok &= !waits || gst_cl_timeline_finish (loan->context->timeline, ok ? error : NULL);
-  for (guint i = 0; i < G_N_ELEMENTS (loan->imports); i++)
-    g_clear_pointer (&loan->imports[i], gst_cl_import_unref);
-  if (loan->mapped.buffer)
-    gst_video_frame_unmap (&loan->mapped);
-  g_free (loan);
+  if (self->mapped.buffer)
+    gst_video_frame_unmap (&self->mapped);
   return ok;
 }
 
-gboolean
-gst_cl_loan_end (GstCLLoan *loan, GstCLFrame *frame, GError **error)
-{
-  return give_back (loan, frame, TRUE, error);
-}
-
-static GstCLLoan *
-try_loan (GstCLLoan terms, GstCLFrame *frame, GError **why)
-{
-  GstCLLoan *loan = g_memdup2 (&terms, sizeof terms);
-  GstCLFrame *trial = gst_cl_frame_new (frame->context, &frame->info, frame->buffer);
-
-  if (!terms.interop->open (loan, trial, why)) {
-    give_back (loan, trial, loan->imports[0] != NULL, NULL);
-    return NULL;
-  }
-
-  GstCLFrame blank = *frame;
-  *frame = *trial;
-  frame->peak = blank.peak;
-  *trial = blank;
-  gst_cl_frame_free (trial);
-  return loan;
-}
-
 /* A DMA-BUF may be a VA surface too, so each kind that holds the buffer gets its turn. */
-GstCLLoan *
-gst_cl_loan_begin (GstCLFrame *frame, const GstCLPlacement *placement, GstMapFlags access,
-    GstCLNeighbour *neighbour, GError **why)
+const GstCLInterop *
+gst_cl_frame_borrow (GstCLFrame *frame, const GstCLBufferGeometry *geometry, GstMapFlags access,
+    GstCLPeerDevices *peers, GError **why)
 {
-  GstCLLoan *loan = NULL;
+  for (const GstCLInterop *const *kind = gst_cl_interops; *kind; kind++) {
+    if (!(*kind)->holds (frame->buffer))
+      continue;
 
-  for (guint i = 0; !loan && gst_cl_interops[i]; i++) {
-    if (gst_cl_interops[i]->holds (frame->buffer)) {
-      g_clear_error (why);
-      loan = try_loan (
-          (GstCLLoan){ gst_cl_interops[i], frame->context, neighbour, *placement, access }, frame,
-          gst_cl_interops[i]->feature ? why : NULL);
+    GstCLForeignFrame terms = { *kind, frame->queue, peers, *geometry, access };
+    g_autoptr (GstCLFrame) trial = gst_cl_frame_new (frame->queue, &frame->info, frame->buffer);
+
+    g_clear_error (why);
+    gboolean ok = (*kind)->open (&terms, trial, (*kind)->feature ? why : NULL);
+    if (ok || terms.imports[0] || terms.mapped.buffer) {
+      trial->release = give_back;
+      trial->lender = g_memdup2 (&terms, sizeof terms);
+    }
+    if (ok) {
+      GstCLFrame blank = *frame;
+
+      *frame = *trial;
+      frame->peak = blank.peak;
+      *trial = blank;
+      return *kind;
     }
   }
-  return loan;
+  return NULL;
 }
 
 void
-gst_cl_loan_set_plane (GstCLFrame *frame, guint plane, cl_mem object, gssize offset)
+gst_cl_foreign_frame_set_plane (GstCLFrame *frame, guint plane, cl_mem object, gssize offset)
 {
   clRetainMemObject (object);
   frame->planes[plane] = object;

@@ -8,11 +8,27 @@
 #include <gst/va/gstva.h>
 
 #define FORMATS "NV12, P010_10LE, P016_LE"
+#define VA_DISPLAY(peers) (*gst_cl_peer_devices_get (peers, &gst_cl_va_interop))
+#define VAAPI_DISPLAY(peers) (*gst_cl_peer_devices_get (peers, &gst_cl_vaapi_interop))
 #define VAAPI_MAP_SURFACE (GST_MAP_FLAG_LAST << 1)
 
-gboolean
-gst_cl_device_shares_va (const GstCLDevice *device, gpointer display)
+extern const GstCLInterop gst_cl_va_interop, gst_cl_vaapi_interop;
+
+/* The displays of both plugins have this property. */
+static GstCLSharing
+context_properties (GstObject *owner)
 {
+  gpointer display = NULL;
+
+  if (owner)
+    g_object_get (owner, "va-display", &display, NULL);
+  return (GstCLSharing){ CL_CONTEXT_VA_API_DISPLAY_INTEL, (cl_context_properties) display, owner };
+}
+
+static gboolean
+match_device (const GstCLDevice *device, GstObject *owner)
+{
+  gpointer display = (gpointer) context_properties (owner).value;
   clGetDeviceIDsFromVA_APIMediaAdapterINTEL_fn list =
       gst_cl_find_function (device, "clGetDeviceIDsFromVA_APIMediaAdapterINTEL");
   cl_device_id ids[16] = { 0 };
@@ -33,13 +49,11 @@ gst_cl_device_shares_va (const GstCLDevice *device, gpointer display)
 static gboolean
 check_display (GstCLContext *context, gpointer owner, GError **why)
 {
-  gpointer display = NULL;
+  GstCLSharing sharing = context_properties (owner);
 
-  if (!gst_cl_device_shares_va (context->device, NULL))
+  if (!match_device (context->device, NULL))
     return gst_cl_cannot_share (why, "the device lacks cl_intel_va_api_media_sharing");
-  if (owner)
-    g_object_get (owner, "va-display", &display, NULL);
-  return (display && display == context->va_display) ||
+  return (sharing.value && sharing.value == gst_cl_context_get_property (context, sharing.name)) ||
       gst_cl_cannot_share (why,
           "the OpenCL context was not made for the surfaces' VA display, which may be another "
           "GPU's");
@@ -66,9 +80,11 @@ import_surface (GstCLImport *import, gconstpointer data, GError **error)
   return TRUE;
 }
 
-/* Images are made anew for each frame: nobody says when a surface dies, and IDs are used again. */
+/* Without an @owner that dies with the surface, the images are made anew for each frame, since IDs
+ * are used again. */
 static gboolean
-open_surface (GstCLLoan *loan, GstCLFrame *frame, VASurfaceID surface, GError **why)
+open_surface (GstCLForeignFrame *foreign, GstCLFrame *frame, VASurfaceID surface, GstMemory *owner,
+    GError **why)
 {
   const GstCLLayout *layout = &frame->layout;
   const GstVideoInfo *info = &frame->info;
@@ -77,16 +93,16 @@ open_surface (GstCLLoan *loan, GstCLFrame *frame, VASurfaceID surface, GError **
     return gst_cl_cannot_share (why, "VA sharing has " FORMATS ", but not %s", info->finfo->name);
 
   /* Odd keys never meet the addresses that the other kinds use. */
-  loan->imports[0] = gst_cl_import_acquire (
-      frame->context, 2 * (gsize) surface + 1, NULL, import_surface, &surface, why);
-  if (!loan->imports[0])
+  foreign->imports[0] = gst_cl_import_acquire (
+      frame->queue, 2 * (gsize) surface + 1, owner, import_surface, &surface, why);
+  if (!foreign->imports[0])
     return FALSE;
 
   frame->images = TRUE;
-  frame->x = loan->placement.x;
-  frame->y = loan->placement.y;
+  frame->x = foreign->geometry.x;
+  frame->y = foreign->geometry.y;
   for (guint p = 0; p < 2; p++) {
-    cl_mem image = loan->imports[0]->objects[p];
+    cl_mem image = foreign->imports[0]->objects[p];
     size_t width, height, needed_width = gst_cl_layout_width (layout, p, info->width),
                           needed_height = gst_cl_layout_height (layout, p, info->height);
 
@@ -98,7 +114,7 @@ open_surface (GstCLLoan *loan, GstCLFrame *frame, VASurfaceID surface, GError **
       return gst_cl_cannot_share (
           why, "the driver gives only %zu×%zu of plane %u", width, height, p);
     frame->has_margins |= width != needed_width || height != needed_height;
-    gst_cl_loan_set_plane (frame, p, image, 0);
+    gst_cl_foreign_frame_set_plane (frame, p, image, 0);
   }
   return TRUE;
 }
@@ -110,17 +126,20 @@ va_holds (GstBuffer *buffer)
 }
 
 static gboolean
-va_can_share (GstCLContext *context, const GstCLNeighbour *neighbour, GError **why)
+va_can_share (GstCLContext *context, GstCLPeerDevices *peers, GError **why)
 {
-  return check_display (
-      context, neighbour->va_display ? neighbour->va_display : context->va_owner, why);
+  return check_display (context, VA_DISPLAY (peers) ? VA_DISPLAY (peers) : context->owner, why);
 }
 
 static gboolean
-va_open (GstCLLoan *loan, GstCLFrame *frame, GError **why)
+va_open (GstCLForeignFrame *foreign, GstCLFrame *frame, GError **why)
 {
+  GstMemory *memory = gst_buffer_peek_memory (frame->buffer, 0);
+  gboolean owns = !memory->parent && gst_memory_is_type (memory, GST_ALLOCATOR_VASURFACE);
+
   return check_display (frame->context, gst_va_buffer_peek_display (frame->buffer), why) &&
-      open_surface (loan, frame, gst_va_buffer_get_surface (frame->buffer), why);
+      open_surface (
+          foreign, frame, gst_va_buffer_get_surface (frame->buffer), owns ? memory : NULL, why);
 }
 
 /* Takes @allocator. */
@@ -138,30 +157,36 @@ pool_new (GstAllocator *allocator, GstCaps *caps)
 }
 
 GstBufferPool *
-gst_cl_va_dma_buf_pool_new (const GstCLNeighbour *neighbour, GstCaps *caps)
+gst_cl_va_dma_buf_pool_new (GstCLPeerDevices *peers, GstCaps *caps)
 {
-  return neighbour->va_display
-      ? pool_new (gst_va_dmabuf_allocator_new (GST_VA_DISPLAY (neighbour->va_display)), caps)
+  return VA_DISPLAY (peers)
+      ? pool_new (gst_va_dmabuf_allocator_new (GST_VA_DISPLAY (VA_DISPLAY (peers))), caps)
       : NULL;
 }
 
 static GstBufferPool *
-va_make_pool (GstCLNeighbour *neighbour, GstBufferPool *proposed, GstCaps *caps)
+va_make_pool (GstCLPeerDevices *peers, GstBufferPool *proposed, GstCaps *caps)
 {
   GstVideoInfo info;
 
   if (proposed && GST_IS_VA_POOL (proposed))
     return gst_cl_pool_configured (gst_object_ref (proposed), NULL, caps);
-  if (!neighbour->va_display || !gst_video_info_from_caps (&info, caps))
+  if (!VA_DISPLAY (peers) || !gst_video_info_from_caps (&info, caps))
     return NULL;
 
   GArray *formats = g_array_new (FALSE, FALSE, sizeof (GstVideoFormat));
   g_array_append_val (formats, info.finfo->format);
-  return pool_new (gst_va_allocator_new (GST_VA_DISPLAY (neighbour->va_display), formats), caps);
+  return pool_new (gst_va_allocator_new (GST_VA_DISPLAY (VA_DISPLAY (peers)), formats), caps);
+}
+
+static GstObject *
+va_query_peer (GstPad *pad)
+{
+  return gst_cl_query_peer_object (pad, "gst.va.display.handle", "gst-display");
 }
 
 const GstCLInterop gst_cl_va_interop = { "va", "memory:VAMemory", FORMATS, va_holds, va_can_share,
-  va_open, va_make_pool };
+  va_open, va_make_pool, .query_peer = va_query_peer, match_device, context_properties };
 
 /* gstreamer-vaapi has no public library, so all of this goes by names. */
 
@@ -173,18 +198,18 @@ vaapi_holds (GstBuffer *buffer)
 }
 
 static gboolean
-vaapi_can_share (GstCLContext *context, const GstCLNeighbour *neighbour, GError **why)
+vaapi_can_share (GstCLContext *context, GstCLPeerDevices *peers, GError **why)
 {
-  return check_display (context, neighbour->vaapi_display, why);
+  return check_display (context, VAAPI_DISPLAY (peers), why);
 }
 
 static gboolean
-vaapi_open (GstCLLoan *loan, GstCLFrame *frame, GError **why)
+vaapi_open (GstCLForeignFrame *foreign, GstCLFrame *frame, GError **why)
 {
   GstMemory *memory = gst_buffer_peek_memory (frame->buffer, 0);
   GstMapInfo map;
 
-  if (!vaapi_can_share (frame->context, loan->neighbour, why))
+  if (!vaapi_can_share (frame->context, foreign->peers, why))
     return FALSE;
   if (!gst_memory_map (memory, &map, VAAPI_MAP_SURFACE))
     return gst_cl_cannot_share (why, "gstreamer-vaapi does not give the surface");
@@ -195,21 +220,21 @@ vaapi_open (GstCLLoan *loan, GstCLFrame *frame, GError **why)
   VASurfaceID surface = *(const VASurfaceID *) map.data;
 
   gst_memory_unmap (memory, &map);
-  return is_id ? open_surface (loan, frame, surface, why)
+  return is_id ? open_surface (foreign, frame, surface, NULL, why)
                : gst_cl_cannot_share (why, "another element has the surface mapped");
 }
 
 /* A consumer takes only buffers of this one kind of pool, and vaapipostproc proposes none. */
 static GstBufferPool *
-vaapi_make_pool (GstCLNeighbour *neighbour, GstBufferPool *proposed, GstCaps *caps)
+vaapi_make_pool (GstCLPeerDevices *peers, GstBufferPool *proposed, GstCaps *caps)
 {
   GType type = g_type_from_name ("GstVaapiVideoBufferPool");
   GstBufferPool *pool = NULL;
 
   if (proposed && G_OBJECT_TYPE (proposed) == type)
     pool = gst_object_ref (proposed);
-  else if (type && neighbour->vaapi_display)
-    pool = gst_object_ref_sink (g_object_new (type, "display", neighbour->vaapi_display, NULL));
+  else if (type && VAAPI_DISPLAY (peers))
+    pool = gst_object_ref_sink (g_object_new (type, "display", VAAPI_DISPLAY (peers), NULL));
   else
     return NULL;
 
@@ -234,5 +259,12 @@ vaapi_ready_output (GstBuffer *buffer)
   return gst_video_meta_unmap (meta, 0, &map);
 }
 
+static GstObject *
+vaapi_query_peer (GstPad *pad)
+{
+  return gst_cl_query_peer_object (pad, "gst.vaapi.Display", "gst.vaapi.Display.GObject");
+}
+
 const GstCLInterop gst_cl_vaapi_interop = { "va", "memory:VASurface", FORMATS, vaapi_holds,
-  vaapi_can_share, vaapi_open, vaapi_make_pool, .ready_output = vaapi_ready_output };
+  vaapi_can_share, vaapi_open, vaapi_make_pool, .ready_output = vaapi_ready_output,
+  vaapi_query_peer, match_device, context_properties };

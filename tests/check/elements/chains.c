@@ -1,6 +1,8 @@
 /* What elements agree on with their neighbours, and the odd buffers and events that those send. */
 #include "support/support.h"
 
+#include <gst/base/gstbasesrc.h>
+
 #define FRAME ((GstClockTime) GST_SECOND / 25)
 #define SOURCE(n) "videotestsrc num-buffers=" #n " ! video/x-raw,format=NV12,width=64,height=48"
 #define AT "int2 p = (int2) (get_global_id (0), get_global_id (1));"
@@ -70,6 +72,35 @@ GST_START_TEST (test_stock_element_is_put_in_while_playing)
     fail_unless (sample && GST_BUFFER_OFFSET (gst_sample_get_buffer (sample)) == (guint) frame);
   }
   filter_expect_eos (pipeline);
+}
+GST_END_TEST
+
+static GstPadProbeReturn
+ask_for_nine (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  if (GST_QUERY_TYPE (info->data) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_add_allocation_pool (info->data, NULL, 1, 9, 0);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+/* A decoder with a fixed pool would run dry if it did not hear what the encoder holds. */
+GST_START_TEST (test_neutral_filter_passes_on_what_downstream_holds)
+{
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new (SOURCE (1) " ! clblur name=e sigma=%d ! fakesink name=out", __i__);
+  guint least;
+
+  pipeline_share_context (pipeline);
+  gst_pad_add_probe (pipeline_get (pipeline, "out")->sinkpads->data,
+      GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, ask_for_nine, NULL, NULL);
+  pipeline_run (pipeline);
+
+  g_autoptr (GstBufferPool) pool =
+      gst_base_src_get_buffer_pool (GST_BASE_SRC (pipeline_get (pipeline, "videotestsrc")));
+  g_autoptr (GstStructure) config = gst_buffer_pool_get_config (pool);
+  gst_buffer_pool_config_get_params (config, NULL, NULL, &least, NULL);
+  fail_unless_equals_int (least >= 9, __i__ == 0);
 }
 GST_END_TEST
 
@@ -234,6 +265,7 @@ chains_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_last_scaler_scales, 0, 2 * G_N_ELEMENTS (could_scale));
   tcase_add_loop_test (tcase, test_stock_element_is_put_in_while_playing, 0, 2);
+  tcase_add_loop_test (tcase, test_neutral_filter_passes_on_what_downstream_holds, 0, 2);
   tcase_add_test (tcase, test_dma_bufs_are_offered_last);
   tcase_add_loop_test (tcase, test_negative_stride, 0, G_N_ELEMENTS (mirrors));
   tcase_add_loop_test (tcase, test_empty_gap_buffer, 0, 3);

@@ -334,7 +334,7 @@ run_ffmpeg (const char *device, const char *pixel_format, const char *input, con
 
   if (!g_spawn_command_line_sync ("ffmpeg -v quiet -filters", &filters, NULL, NULL, NULL) ||
       !strstr (filters, "program_opencl")) {
-    g_print ("SKIP: no FFmpeg with program_opencl\n");
+    skip ("no FFmpeg with program_opencl");
     return FALSE;
   }
 

@@ -15,8 +15,8 @@ static const char *const movers[] = {
 /* Declares `job`, and skips an element with no input, or one that is @exempt. */
 #define JOB(exempt) \
   const Subject job = get_job (__i__); \
-  if (job.is_source || g_regex_match_simple ("^(" exempt ")$", job.name, 0, 0)) \
-  return
+  SKIP_IF (job.is_source || g_regex_match_simple ("^(" exempt ")$", job.name, 0, 0), \
+      "the rule is not for this element")
 
 static Subject
 get_job (int index)
@@ -102,8 +102,7 @@ GST_START_TEST (test_no_sample_is_of_both_fields)
 {
   JOB ("clblur|clunsharp|clnlmeans|clconvolution|cledge|clmorphology|cltranspose");
 
-  if (strstr (job.fragment, "90r"))
-    return;
+  SKIP_IF (strstr (job.fragment, "90r"), "the rule is not for this element");
 
   g_autoptr (Picture) red = run_on_fields (job, FALSE, FALSE);
   g_autoptr (Picture) blue_top = run_on_fields (job, TRUE, FALSE);

@@ -9,8 +9,7 @@
 /* Declares `subject`, and skips an element with no input. */
 #define FILTER_SUBJECT \
   const Subject subject = get_subject (__i__); \
-  if (subject.is_source) \
-  return
+  SKIP_IF (subject.is_source, "a source has no input")
 
 static Picture *
 run_once (Subject subject, const Picture *input, Layout layout)
@@ -288,9 +287,8 @@ GST_START_TEST (test_metas_and_times_are_kept)
 {
   FILTER_SUBJECT;
 
-  /* As in compositor, an output belongs to no one input. */
-  if (g_str_equal (subject.name, "clcompositor"))
-    return;
+  SKIP_IF (g_str_equal (subject.name, "clcompositor"),
+      "an output of clcompositor belongs to no one input");
 
   g_autoptr (Pipeline) filter = subject_ready (filter_new ("%s", subject.fragment));
   g_autoptr (Picture) input = picture_new (subject_format (subject), 32, 16, NULL);
@@ -323,8 +321,8 @@ GST_START_TEST (test_as_playbins_video_filter)
 {
   FILTER_SUBJECT;
 
-  if (strstr (subject.fragment, "videotestsrc") || !subject_takes (subject, FORMAT (NV12)))
-    return;
+  SKIP_IF (strstr (subject.fragment, "videotestsrc") || !subject_takes (subject, FORMAT (NV12)),
+      "playbin needs a filter with one input of NV12");
 
   g_autofree char *uri = gst_filename_to_uri (scratch_file ("clip.mkv", NULL, 0), NULL);
   g_autoptr (Pipeline) writer =
@@ -339,8 +337,8 @@ GST_START_TEST (test_as_playbins_video_filter)
   g_autoptr (Pipeline) player = pipeline_new ("playbin name=p uri=%s video-sink=\"fakevideosink "
                                               "sync=false\" fakesrc num-buffers=0 ! fakesink",
       uri);
-  if (element->numsinkpads != 1 || !GST_IS_BASE_TRANSFORM (element))
-    return;
+  SKIP_IF (element->numsinkpads != 1 || g_str_equal (subject.name, "clcompositor"),
+      "playbin needs a filter with one input of NV12");
   gst_bin_remove (GST_BIN (pipeline_bin (holder)), element);
   g_object_set (pipeline_get (player, "p"), "video-filter", element, NULL);
   pipeline_share_context (player);

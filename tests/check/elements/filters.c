@@ -220,8 +220,8 @@ GST_START_TEST (test_wide_blur_in_two_passes)
   const GstVideoFormat format = all_formats[__i__];
 
   /* These have three channels in a plane. */
-  if (!is_thorough () && format != FORMAT (RGB) && format != FORMAT (BGRx))
-    return;
+  SKIP_IF (!is_thorough () && format != FORMAT (RGB) && format != FORMAT (BGRx),
+      "only with GST_CL_TEST_THOROUGH");
 
   g_autoptr (Picture) input = picture_new_random (format, 256, 264, NULL, 1);
   /* At 16 bits, each of the two roundings can be half a code. */

@@ -77,7 +77,8 @@ static const Mixer stock = { "compositor name=m", RGBA ",width=128", "sink_1" };
 static const Mixer mixers[] = {
   { "cloverlay name=m", RGBA ",width=128", "overlay_0" },
   { "clprogrammixer name=m " LEFT_FROM_SECOND (""), RGBA ",width=256", "input_0" },
-  { "videotestsrc num-buffers=1 pattern=black "
+  { "clprogramsrc num-buffers=1 code=\"kernel void k (write_only image2d_t d) { "
+    "write_imagef (d, (int2) (get_global_id (0), get_global_id (1)), 0); }\" "
     "! video/x-raw,format=GRAY16_LE,width=256,height=2,framerate=0/1 "
     "! m.ymap clremap name=m method=nearest-neighbour",
       "video/x-raw,format=GRAY16_LE,width=256,height=2", "xmap", TRUE },
@@ -119,7 +120,7 @@ pull (Pipeline *pipeline)
   GstClockTime time = gst_segment_to_stream_time (
       gst_sample_get_segment (sample), GST_FORMAT_TIME, GST_BUFFER_PTS (buffer) + 100);
   fail_unless_equals_int (gst_buffer_extract (buffer, 0, row, sizeof row), sizeof row);
-  return (Shown){ time / STEP, row[1020], row[1] };
+  return (Shown){ MIN (time / STEP, G_MAXINT), row[1020], row[1] };
 }
 
 static GstClockTime

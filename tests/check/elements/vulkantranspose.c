@@ -433,7 +433,7 @@ GST_START_TEST (test_frames_of_another_device)
                                            "queue ! vulkantranspose ! fakesink");
 
   if (GST_CHECK_VERSION (1, 24, 0))
-    g_print ("SKIP: later versions may share a device between branches\n");
+    skip ("later versions may share a device between branches");
   else
     pipeline_expect_error (pipeline, "another Vulkan device", NULL);
 }
@@ -471,10 +471,10 @@ have_device (void)
   g_autofree char *libraries = NULL;
 
   if (!found)
-    g_print ("SKIP: there is no Vulkan device\n");
+    skip ("there is no Vulkan device");
   else if (g_file_get_contents ("/proc/self/maps", &libraries, NULL, NULL) &&
       !strstr (libraries, "khronos_validation"))
-    g_print ("SKIP: validation, whose layer is not installed\n");
+    skip ("validation, whose layer is not installed");
   return found;
 }
 

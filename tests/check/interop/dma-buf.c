@@ -141,7 +141,7 @@ have_native_kernels (void)
       gst_cl_context_get_queue (context), CL_QUEUE_DEVICE, sizeof (cl_device_id), &device, NULL);
   clGetDeviceInfo (device, CL_DEVICE_EXECUTION_CAPABILITIES, sizeof kinds, &kinds, NULL);
   if (!(kinds & CL_EXEC_NATIVE_KERNEL))
-    g_print ("SKIP: the device runs no native kernels\n");
+    skip ("the device runs no native kernels");
   return (kinds & CL_EXEC_NATIVE_KERNEL) != 0;
 }
 
@@ -185,10 +185,30 @@ GST_START_TEST (test_in_and_out)
 }
 GST_END_TEST
 
+GST_START_TEST (test_flushing_pool_is_no_error)
+{
+  rig_set_modes (RIG_ARM_DMA_BUF);
+
+  g_autoptr (Pipeline) pipeline = pipeline_new (
+      "appsrc name=in0 format=time caps=\"" DMA_BUF_CAPS ("") SIZE
+      "\" ! cltranspose name=e ! appsink name=out sync=false caps=\"video/x-raw(memory:DMABuf)\"");
+  g_autoptr (Picture) input = picture_new (FORMAT (NV12), 70, 38, NULL);
+
+  gst_pad_add_probe (pipeline_get (pipeline, "out")->sinkpads->data,
+      GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, propose_pool, NULL, NULL);
+  push (pipeline, input, ONE_MEMORY);
+
+  g_autoptr (GstSample) sample = pipeline_pull (pipeline, "out");
+  gst_buffer_pool_set_flushing (gst_sample_get_buffer (sample)->pool, TRUE);
+  fail_unless_equals_int (gst_pad_chain (pipeline_get (pipeline, "e")->sinkpads->data,
+                              dma_buffer_new (70, 38, ONE_MEMORY)),
+      GST_FLOW_FLUSHING);
+}
+GST_END_TEST
+
 GST_START_TEST (test_tiled_caps_are_refused)
 {
-  if (!GST_CHECK_VERSION (1, 24, 0))
-    return;
+  SKIP_IF (!GST_CHECK_VERSION (1, 24, 0), "caps name tiling from GStreamer 1.24 on");
 
   g_autoptr (Pipeline) pipeline =
       pipeline_new ("appsrc name=in0 format=time ! cltranspose ! fakesink");
@@ -211,6 +231,7 @@ dma_buf_suite (void)
     exit (77);
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_in_and_out, 0, G_N_ELEMENTS (extensions));
+  tcase_add_test (tcase, test_flushing_pool_is_no_error);
   tcase_add_test (tcase, test_tiled_caps_are_refused);
   return suite;
 }

@@ -130,6 +130,60 @@ GST_START_TEST (test_kernel_on_the_decoders_own_surfaces)
 }
 GST_END_TEST
 
+/* Intel's driver waits for the decoder in the call that acquires its surface. */
+GST_START_TEST (test_stalled_decoder_holds_up_no_other)
+{
+  g_autoptr (GString) line = g_string_new (NULL);
+  GstFlowReturn flow;
+
+  for (int i = 0; i < 16; i++)
+    g_string_append_printf (line,
+        "appsrc name=in%d format=time caps=%s ! h264parse ! @h264dec ! cltranspose name=e%d" STRICT
+        " ! @h264enc ! appsink name=out%d sync=false async=false ",
+        i, RIG_H264_CAPS, i, i);
+
+  Pipeline *pipeline = launch (0, RIG_VA_SHARING, line->str);
+  rig_stall_call ("clEnqueueAcquireVA_APIMediaSurfacesINTEL");
+  pipeline_set_state (pipeline, GST_STATE_PLAYING);
+  for (int i = 0; i < 16; i++) {
+    g_autofree char *in = g_strdup_printf ("in%d", i), *out = g_strdup_printf ("out%d", i);
+
+    for (int number = 0; number < N_FRAMES; number++) {
+      g_autoptr (GstBuffer) frame = rig_h264_frame (64, 48, number);
+
+      g_signal_emit_by_name (pipeline_get (pipeline, in), "push-buffer", frame, &flow);
+    }
+    g_signal_emit_by_name (pipeline_get (pipeline, in), "end-of-stream", &flow);
+    if (i == 0)
+      rig_wait_for_stall ();
+    for (int number = 0; i > 0 && number < N_FRAMES; number++)
+      gst_sample_unref (pipeline_pull (pipeline, out));
+  }
+  fail_unless_equals_int (rig_created (RIG_CL_CONTEXT), 1);
+  rig_stall_call (NULL);
+  for (int number = 0; number < N_FRAMES; number++)
+    gst_sample_unref (pipeline_pull (pipeline, "out0"));
+  finish (pipeline);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_surface_is_imported_once)
+{
+  Pipeline *pipeline =
+      launch (0, RIG_VA_SHARING, CLIP "@h264dec ! cltranspose" STRICT " ! @h264enc ! fakesink");
+
+  for (int clip = 0; clip < 5; clip++)
+    push_clip (pipeline, 64, 48, 15 * clip);
+  filter_end (pipeline);
+  pipeline_run (pipeline);
+  fail_unless_equals_int (rig_count (RIG_CL_ACQUIRES), 4 * 5 * N_FRAMES);
+  fail_unless (rig_count (RIG_CL_IMPORTS) <= 2 * rig_created (RIG_VA_SURFACE) &&
+          rig_count (RIG_CL_IMPORTS) < 2 * 5 * N_FRAMES,
+      "%u imports", rig_count (RIG_CL_IMPORTS));
+  finish (pipeline);
+}
+GST_END_TEST
+
 /* The new surfaces get the IDs of the old. */
 GST_START_TEST (test_change_of_size)
 {
@@ -372,11 +426,13 @@ va_suite (void)
   Suite *suite = suite_create ("va");
   TCase *tcase = tcase_create ("general");
 
-  if (!rig_can_share_surfaces () || !have_element ("vah264dec") || !have_element ("vaapih264dec"))
+  if (!have_element ("vah264dec") || !have_element ("vaapih264dec"))
     exit (77);
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_main_chain, 0, 2);
   tcase_add_loop_test (tcase, test_kernel_on_the_decoders_own_surfaces, 0, 2);
+  tcase_add_test (tcase, test_stalled_decoder_holds_up_no_other);
+  tcase_add_test (tcase, test_a_surface_is_imported_once);
   tcase_add_loop_test (tcase, test_change_of_size, 0, 2);
   tcase_add_loop_test (tcase, test_tee_on_both_sides, 0, 2);
   tcase_add_loop_test (tcase, test_seek, 0, 2);

@@ -199,6 +199,59 @@ GST_START_TEST (test_kernels_with_other_frame_names)
 }
 GST_END_TEST
 
+typedef GstCLFilter Mute;
+typedef GstCLFilterClass MuteClass;
+GType mute_get_type (void);
+G_DEFINE_TYPE (Mute, mute, GST_TYPE_CL_FILTER)
+
+static gboolean takes_caps;
+
+static gboolean
+mute_set_info (GstCLFilter *filter, const GstVideoInfo *in, const GstVideoInfo *out, GError **error)
+{
+  return takes_caps;
+}
+
+static gboolean
+mute_process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
+{
+  return FALSE;
+}
+
+static void
+mute_class_init (MuteClass *klass)
+{
+  gst_element_class_set_static_metadata (
+      GST_ELEMENT_CLASS (klass), "Mute", "Filter", "Fails", "None");
+  klass->set_info = mute_set_info;
+  klass->process = mute_process;
+}
+
+static void
+mute_init (Mute *self)
+{
+}
+
+GST_START_TEST (test_failure_with_no_gerror)
+{
+  gst_element_register (NULL, "mute", GST_RANK_NONE, mute_get_type ());
+  takes_caps = __i__;
+
+  g_autoptr (Pipeline) pipeline = pipeline_new ("videotestsrc ! mute ! fakesink");
+  pipeline_expect_error (pipeline, "did not say why", NULL);
+}
+GST_END_TEST
+
+GST_START_TEST (test_arguments_are_checked)
+{
+  ASSERT_CRITICAL (gst_cl_context_get_queue (NULL));
+  ASSERT_CRITICAL (gst_cl_frame_open (NULL, NULL, GST_MAP_READ, NULL));
+  ASSERT_CRITICAL (gst_cl_launch_new (NULL, "mine.cl", "add"));
+  ASSERT_CRITICAL (gst_cl_launch_run (NULL, 1, 1, NULL));
+  ASSERT_CRITICAL (gst_cl_filter_set_window (NULL, 1, 1));
+}
+GST_END_TEST
+
 static Suite *
 api_suite (void)
 {
@@ -207,6 +260,8 @@ api_suite (void)
 
   suite_add_tcase (suite, tcase);
   tcase_add_test (tcase, test_errors);
+  tcase_add_loop_test (tcase, test_failure_with_no_gerror, 0, 2);
+  tcase_add_test (tcase, test_arguments_are_checked);
   tcase_add_test (tcase, test_own_memory_in_and_out);
   tcase_add_test (tcase, test_a_kernel_keeps_its_names);
   tcase_add_loop_test (tcase, test_kernels_with_other_frame_names, 0, 2);

@@ -110,7 +110,7 @@ have_driver (const char *icd_file)
   gboolean is_installed = g_file_test (icd_file, G_FILE_TEST_EXISTS);
 
   if (!is_installed)
-    g_print ("SKIP: there is no %s\n", icd_file);
+    skip ("there is no %s", icd_file);
   return is_installed;
 }
 

@@ -1,9 +1,9 @@
-/* Threads take turns at a command queue, unless it is overrun. */
+/* Streams have queues of their own, and do not wait for each other. */
 #include "context.h"
 #include "rig.h"
 #include "support/support.h"
 
-#include "gst/cl/context.h"
+#include "gst/cl/runtime/context.h"
 
 #include <unistd.h>
 
@@ -15,7 +15,6 @@ static const char *const jobs[] = {
   "clupload ! cldownload ! identity drop-allocation=true ! clblur",
 };
 
-/* Too few frames to overrun a queue. */
 GST_START_TEST (test_pipelines_do_not_meet)
 {
   Pipeline *pipelines[N_THREADS];
@@ -37,42 +36,149 @@ GST_START_TEST (test_pipelines_do_not_meet)
 }
 GST_END_TEST
 
-static gpointer
-flush (gpointer queue)
+#define VIDEO "video/x-raw,format=RGBA,width=32,height=16"
+
+static Pipeline *
+launch_in (GstCLContext *context, const char *line)
 {
-  for (int i = 0; i < 50; i++)
-    gst_cl_queue_flush (queue, NULL);
-  return NULL;
+  g_autoptr (GstContext) given = gst_cl_context_to_gst_context (context);
+  Pipeline *pipeline = pipeline_new ("%s", line);
+
+  gst_element_set_context (pipeline_bin (pipeline), given);
+  return pipeline;
 }
 
-static guint
-count_overlaps (GstCLQueue *queue)
+/* Makes the stream of the element "e" wait on the device until the returned event is complete. */
+static cl_event
+hold_up (Pipeline *pipeline)
 {
-  GThread *threads[N_THREADS];
-  guint before = rig_count (RIG_CL_OVERLAPS);
+  g_autoptr (GstQuery) query = gst_query_new_context (GST_CL_CONTEXT_TYPE);
+  GstCLQueue *queue;
+  GstContext *offer;
 
-  for (int i = 0; i < N_THREADS; i++)
-    threads[i] = g_thread_new ("caller", flush, queue);
-  for (int i = 0; i < N_THREADS; i++)
-    g_thread_join (threads[i]);
-  return rig_count (RIG_CL_OVERLAPS) - before;
+  gst_sample_unref (pipeline_pull (pipeline, "out"));
+  fail_unless (gst_pad_query (pipeline_get (pipeline, "e")->srcpads->data, query));
+  gst_query_parse_context (query, &offer);
+  fail_unless (
+      gst_structure_get (gst_context_get_structure (offer), "queue", G_TYPE_POINTER, &queue, NULL));
+
+  cl_event gate = clCreateUserEvent (queue->context->handle, NULL);
+  fail_unless (GST_CL_ENQUEUE (NULL, clEnqueueBarrierWithWaitList, queue, 1, &gate, NULL));
+  return gate;
 }
 
-/* The period's end is set here, so that the machine's speed does not matter. */
-GST_START_TEST (test_overrun_queue_opens_for_its_period)
+static void
+open_gate (cl_event gate)
+{
+  clSetUserEventStatus (gate, CL_COMPLETE);
+  clReleaseEvent (gate);
+}
+
+#define ENDLESS \
+  "videotestsrc ! " VIDEO " ! cltranspose name=e ! appsink name=out sync=false max-buffers=1"
+#define OTHER "videotestsrc num-buffers=40 ! " VIDEO " ! cltranspose ! clblur ! fakesink"
+
+GST_START_TEST (test_slow_kernel_holds_up_no_other_pipeline)
 {
   g_autoptr (GstCLContext) context = context_new ();
-  GstCLQueue *queue = &context->queue;
+  g_autoptr (Pipeline) slow = launch_in (context, ENDLESS);
+  cl_event gate = hold_up (slow);
+  Pipeline *other = launch_in (context, OTHER);
 
-  queue->period_end = G_MAXINT64;
-  fail_unless_equals_int (count_overlaps (queue), 0);
-  fail_unless (queue->n_met > 0);
+  pipeline_run (other);
+  pipeline_free (other);
+  open_gate (gate);
+}
+GST_END_TEST
 
-  queue->n_met = GST_CL_QUEUE_MAX_WAITS;
-  fail_unless (count_overlaps (queue) > 0);
+GST_START_TEST (test_build_holds_up_no_other_pipeline)
+{
+  g_autoptr (GstCLContext) context = context_new ();
+  g_autoptr (Pipeline) slow = launch_in (context,
+      __i__ ? "videotestsrc num-buffers=1 ! " VIDEO
+              " ! clprogram location=tests/examples/kernels/rotate.cl ! fakesink"
+            : "videotestsrc num-buffers=1 ! " VIDEO " ! cledge ! fakesink");
+  g_autoptr (Pipeline) other = launch_in (context,
+      "videotestsrc num-buffers=9 ! " VIDEO " ! cltranspose ! clprogram "
+      "location=tests/examples/kernels/ripple.cl params=p,depth=0.01 ! fakesink");
 
-  queue->period_end = 0;
-  fail_unless_equals_int (count_overlaps (queue), 0);
+  rig_stall_call ("clBuildProgram");
+  pipeline_set_state (slow, GST_STATE_PLAYING);
+  rig_wait_for_stall ();
+  pipeline_run (other);
+  rig_stall_call (NULL);
+  pipeline_run (slow);
+}
+GST_END_TEST
+
+GST_START_TEST (test_applications_queue_follows_the_streams)
+{
+  g_autoptr (GstCLContext) context = context_new ();
+  g_autoptr (Pipeline) slow = launch_in (context, ENDLESS);
+  cl_event gate = hold_up (slow), own;
+  cl_int status;
+
+  clEnqueueMarkerWithWaitList (gst_cl_context_get_queue (context), 0, NULL, &own);
+  clFlush (gst_cl_context_get_queue (context));
+  g_usleep (100 * G_TIME_SPAN_MILLISECOND);
+  clGetEventInfo (own, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+  open_gate (gate);
+  clWaitForEvents (1, &own);
+  clReleaseEvent (own);
+  fail_unless (status > CL_COMPLETE);
+}
+GST_END_TEST
+
+/* The first pipeline's kernels run late, and it uses each frame's memory again at once. */
+GST_START_TEST (test_frames_pass_between_queues)
+{
+  g_autoptr (GstCLContext) context = context_new ();
+  g_autoptr (Pipeline) maker = launch_in (context,
+      "appsrc name=in0 format=time ! cltranspose ! video/x-raw(memory:CLMemory) ! appsink name=out "
+      "sync=false enable-last-sample=false");
+  g_autoptr (Pipeline) user = launch_in (
+      context, "appsrc name=in0 format=time ! cltranspose ! appsink name=out sync=false");
+  RigModes modes = rig_get_modes ();
+  Picture *inputs[6];
+  GstFlowReturn flow;
+
+  rig_set_modes (modes | RIG_SLOW_KERNELS);
+  pipeline_set_state (user, GST_STATE_PLAYING);
+  for (guint i = 0; i < G_N_ELEMENTS (inputs); i++) {
+    inputs[i] = picture_new_random (FORMAT (RGBA), 32, 16, NULL, i + 1);
+    filter_push_buffer (maker, 0, picture_to_buffer (inputs[i], LAYOUT_DEFAULT), &inputs[i]->info);
+
+    g_autoptr (GstSample) sample = pipeline_pull (maker, "out");
+    g_signal_emit_by_name (pipeline_get (user, "in0"), "push-sample", sample, &flow);
+  }
+  for (guint i = 0; i < G_N_ELEMENTS (inputs); i++) {
+    g_autoptr (Picture) output = filter_pull (user), input = inputs[i];
+
+    assert_pictures_equal (output, input, "frame %u", i);
+  }
+  rig_set_modes (modes);
+}
+GST_END_TEST
+
+static gpointer
+build_number (gconstpointer n_builds, GError **error)
+{
+  ++*(int *) n_builds;
+  return g_atomic_rc_box_new0 (int);
+}
+
+GST_START_TEST (test_cache_keeps_the_latest)
+{
+  GstCLCache *cache = gst_cl_cache_new (3);
+  const char keys[] = "abcadab";
+  const int expected[] = { 1, 2, 3, 3, 4, 4, 5 };
+
+  for (int i = 0, n_builds = 0; keys[i]; i++) {
+    g_atomic_rc_box_release (
+        gst_cl_cache_get (cache, &keys[i], 1, &(GstCLBuilder){ build_number }, &n_builds, NULL));
+    fail_unless_equals_int (n_builds, expected[i]);
+  }
+  gst_cl_cache_free (cache);
 }
 GST_END_TEST
 
@@ -142,16 +248,16 @@ GST_START_TEST (test_failed_wait_outlasts_flushed_work)
 {
   g_autoptr (GstCLContext) context = context_new ();
   cl_event gate = clCreateUserEvent (context->handle, NULL), work;
+  const cl_command_queue *which = __i__ / 2 ? &context->queue->downloads : &context->queue->kernels;
   cl_int status;
 
-  clEnqueueBarrierWithWaitList (context->queue.handle, 1, &gate, &work);
-  clFlush (context->queue.handle);
+  clEnqueueBarrierWithWaitList (*which, 1, &gate, &work);
+  clFlush (*which);
   GThread *thread = g_thread_new ("gate", open_late, gate);
 
   (__i__ % 2 ? rig_lose_device : rig_fail_call) (
       "clEnqueueMarkerWithWaitList", 1, CL_OUT_OF_RESOURCES);
-  gboolean ok = __i__ / 2 ? gst_cl_timeline_wait_queue (context->timeline, &context->queue, NULL)
-                          : gst_cl_timeline_finish (context->timeline, NULL);
+  gboolean ok = gst_cl_queue_finish (context->queue, which, NULL);
   rig_clear_faults ();
   clGetEventInfo (work, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
 
@@ -175,7 +281,11 @@ queue_suite (void)
   rig_set_modes ((rig_get_modes () & ~RIG_SLOW_KERNELS) | RIG_SLOW_CALLS);
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_pipelines_do_not_meet, 0, G_N_ELEMENTS (jobs));
-  tcase_add_test (tcase, test_overrun_queue_opens_for_its_period);
+  tcase_add_test (tcase, test_slow_kernel_holds_up_no_other_pipeline);
+  tcase_add_loop_test (tcase, test_build_holds_up_no_other_pipeline, 0, 2);
+  tcase_add_test (tcase, test_applications_queue_follows_the_streams);
+  tcase_add_test (tcase, test_frames_pass_between_queues);
+  tcase_add_test (tcase, test_cache_keeps_the_latest);
   tcase_add_test (tcase, test_a_wait_keeps_nobody_out);
   tcase_add_loop_test (tcase, test_failed_wait_outlasts_flushed_work, 0, 4);
   return suite;

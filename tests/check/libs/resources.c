@@ -16,7 +16,7 @@
   "identity drop-allocation=true ! o.overlay_0"
 
 typedef struct {
-  guint builds, memories, others, finishes;
+  guint builds, memories, others, waits;
 } Usage;
 
 static Usage
@@ -27,7 +27,7 @@ usage_so_far (void)
     .memories = rig_created (RIG_CL_MEM),
     .others =
         rig_created (RIG_CL_KERNEL) + rig_created (RIG_CL_QUEUE) + rig_created (RIG_CL_SAMPLER),
-    .finishes = rig_count (RIG_CL_FINISHES),
+    .waits = rig_count (RIG_CL_FINISHES) + rig_count (RIG_CL_WAITS),
   };
 }
 
@@ -74,13 +74,27 @@ GST_START_TEST (test_10000_frames)
   fail_unless (early.builds > 0, "the layer saw nothing");
   fail_unless_equals_int (late.builds, early.builds);
   fail_unless_equals_int (late.others, early.others);
-  fail_unless_equals_int (late.finishes, early.finishes);
   fail_unless (late.memories - early.memories <= POOL_GROWTH, "%u allocations",
       late.memories - early.memories);
   fail_unless (rig_live (RIG_CL_EVENT) < 100, "%u events live", rig_live (RIG_CL_EVENT));
   read_frames (pipeline, 100);
   pipeline_free (pipeline);
   assert_live_objects (live, "after 10,000 frames");
+}
+GST_END_TEST
+
+/* Each element waits once in eight frames, for work that is eight frames old. */
+GST_START_TEST (test_resident_frames_are_not_waited_for)
+{
+  g_autoptr (Pipeline) pipeline = pipeline_new (
+      "clprogramsrc num-buffers=400 code=\"kernel void k (write_only image2d_t d) {}\" ! " VIDEO
+      " ! " MAIN_JOB " ! video/x-raw(memory:CLMemory) ! fakesink " LOGO);
+  Usage before = usage_so_far ();
+
+  pipeline_run (pipeline);
+
+  guint waits = usage_so_far ().waits - before.waits;
+  fail_unless (waits > 0 && waits <= 4 * 400 / 8 + 20, "%u waits", waits);
 }
 GST_END_TEST
 
@@ -256,6 +270,7 @@ resources_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_checked_fixture (tcase, rig_clear_faults, NULL);
   tcase_add_test (tcase, test_10000_frames);
+  tcase_add_test (tcase, test_resident_frames_are_not_waited_for);
   tcase_add_test (tcase, test_100_starts_and_stops);
   tcase_add_test (tcase, test_one_launch_and_one_transfer_each_way);
   tcase_add_test (tcase, test_work_in_flight_is_bounded);

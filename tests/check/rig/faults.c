@@ -1,4 +1,4 @@
-/* Decides which OpenCL calls fail. */
+/* Decides which OpenCL calls fail or stall. */
 #include "rig-private.h"
 
 typedef struct {
@@ -11,6 +11,9 @@ typedef struct {
 
 static GMutex lock;
 static Fault fault;
+static GCond changed;
+static const char *to_stall;
+static gboolean is_stalled;
 
 static void
 arm (const char *function, guint nth, int error, gboolean permanent)
@@ -54,10 +57,38 @@ rig_device_loss (void)
   return fault.permanent && fault.first_victim ? fault.error : 0;
 }
 
+void
+rig_stall_call (const char *function)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  to_stall = function;
+  is_stalled = FALSE;
+  g_cond_broadcast (&changed);
+}
+
+void
+rig_wait_for_stall (void)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  while (!is_stalled)
+    g_cond_wait (&changed, &lock);
+}
+
 int
 rig_enter_call (const char *function)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  if (g_strcmp0 (to_stall, function) == 0) {
+    to_stall = NULL;
+    is_stalled = TRUE;
+    g_cond_broadcast (&changed);
+    while (is_stalled)
+      g_cond_wait (&changed, &lock);
+  }
+
   gboolean matches = !fault.function || g_str_equal (fault.function, function);
   /* Polling counts as one call, however long it lasts. */
   static _Thread_local gboolean is_polling;

@@ -88,6 +88,9 @@ void rig_fail_call (const char *function, guint nth, int error);
 /* The same, but every later call fails too, and events end in the status @error. */
 void rig_lose_device (const char *function, guint nth, int error);
 void rig_clear_faults (void);
+/* Makes the next call of @function block until this is called again, as with NULL. */
+void rig_stall_call (const char *function);
+void rig_wait_for_stall (void);
 /* The name of the first function that was made to fail, or NULL. */
 const char *rig_failed_function (void);
 

@@ -18,6 +18,20 @@ run_without_forking (void)
   setvbuf (stdout, NULL, _IOLBF, 0);
 }
 
+static int n_skipped;
+
+void
+skip (const char *format, ...)
+{
+  va_list more;
+
+  va_start (more, format);
+  g_autofree char *reason = g_strdup_vprintf (format, more);
+  va_end (more);
+  g_print ("SKIP: %s\n", reason);
+  n_skipped++;
+}
+
 const char *
 media_file (const char *name)
 {
@@ -26,7 +40,7 @@ media_file (const char *name)
 
   if (g_file_test (path, G_FILE_TEST_EXISTS))
     return g_intern_string (path);
-  g_print ("SKIP: no %s (GST_CL_TEST_MEDIA names the folder)\n", path);
+  skip ("no %s (GST_CL_TEST_MEDIA names the folder)", path);
   return NULL;
 }
 
@@ -36,7 +50,7 @@ have_element (const char *factory_name)
   g_autoptr (GstElementFactory) factory = gst_element_factory_find (factory_name);
 
   if (!factory)
-    g_print ("SKIP: the element %s is not installed\n", factory_name);
+    skip ("the element %s is not installed", factory_name);
   return factory != NULL;
 }
 
@@ -103,7 +117,7 @@ gboolean
 have_rig_layer (void)
 {
   if (!g_getenv ("OPENCL_LAYERS"))
-    g_print ("SKIP: OPENCL_LAYERS does not name the rig's layer\n");
+    skip ("OPENCL_LAYERS does not name the rig's layer");
   return g_getenv ("OPENCL_LAYERS") != NULL;
 }
 
@@ -115,6 +129,8 @@ run_suite (Suite *suite)
   srunner_run_all (runner, CK_NORMAL);
   if (srunner_ntests_failed (runner) > 0)
     _exit (EXIT_FAILURE);
+
+  int status = n_skipped > 0 && n_skipped >= srunner_ntests_run (runner) ? 77 : EXIT_SUCCESS;
   srunner_free (runner);
-  return EXIT_SUCCESS;
+  return status;
 }

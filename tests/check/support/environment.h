@@ -10,6 +10,17 @@
 /* Returns the exit status if all pass, and else ends the process. */
 int run_suite (Suite *suite);
 
+/* Says why the case does not apply, after which it should return. A program whose cases all skip
+ * counts as skipped. */
+void skip (const char *format, ...) G_GNUC_PRINTF (1, 2);
+#define SKIP_IF(condition, reason) \
+  do { \
+    if (condition) { \
+      skip (reason); \
+      return; \
+    } \
+  } while (0)
+
 /* A clip or picture in $GST_CL_TEST_MEDIA, by default ../shared/media. If it is absent this says
  * that the test is skipped and returns NULL, and the test should return. */
 const char *media_file (const char *name);

@@ -34,6 +34,13 @@ on_mem_destroyed (cl_mem mem, void *import)
   unref_import (import);
 }
 
+/* Where a byte of the packed rows lies in the shadow. */
+static gsize
+shadow_index (const Import *import, gsize i)
+{
+  return import->padded_texel ? 2 * i - i % import->padded_texel : i;
+}
+
 cl_mem
 rig_add_import (const Import *description)
 {
@@ -46,8 +53,8 @@ rig_add_import (const Import *description)
     return NULL;
   }
 
-  import->before = g_malloc (import->row_size * import->n_rows);
-  import->after = g_malloc (import->row_size * import->n_rows);
+  import->before = g_malloc0 (shadow_index (import, import->row_size * import->n_rows));
+  import->after = g_malloc0 (shadow_index (import, import->row_size * import->n_rows));
   if (import->surface)
     import->surface->plane_is_shared[import->plane] = TRUE;
   g_hash_table_insert (imports, import->mem, import);
@@ -151,8 +158,12 @@ read_real_memory (void *argument)
 {
   Import *import = *(Import **) argument;
 
-  for (guint y = 0; y < import->n_rows; y++)
-    memcpy (import->before + y * import->row_size, real_row (import, y), import->row_size);
+  for (gsize y = 0, i = 0; y < import->n_rows; y++) {
+    const guint8 *row = real_row (import, y);
+
+    for (gsize x = 0; x < import->row_size; x++)
+      import->before[shadow_index (import, i++)] = row[x];
+  }
   unref_import (import);
 }
 
@@ -165,9 +176,11 @@ write_real_memory (void *argument)
   for (gsize y = 0, i = 0; y < import->n_rows && !import->read_only; y++) {
     guint8 *row = real_row (import, y);
 
-    for (gsize x = 0; x < import->row_size; x++, i++) {
-      if (import->after[i] != import->before[i])
-        row[x] = import->after[i];
+    for (gsize x = 0; x < import->row_size; x++) {
+      gsize at = shadow_index (import, i++);
+
+      if (import->after[at] != import->before[at])
+        row[x] = import->after[at];
     }
   }
   count_held_plane (import, -1);

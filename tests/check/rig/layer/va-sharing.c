@@ -131,11 +131,16 @@ create_shadow (
     picture->sample_size == 1 ? CL_UNORM_INT8 : CL_UNORM_INT16 };
   cl_image_desc desc = { CL_MEM_OBJECT_IMAGE2D, rig_plane_width (picture, plane),
     rig_plane_height (picture, plane) };
+  cl_mem mem = next.clCreateImage (context, flags, &format, &desc, NULL, error);
+  /* Debian 12's PoCL has no images of two channels. */
+  gboolean is_padded = !mem && plane == 1;
 
+  format.image_channel_order = CL_RGBA;
   return rig_add_import (&(Import){
       .kind = IMPORT_VA,
       .context = context,
-      .mem = next.clCreateImage (context, flags, &format, &desc, NULL, error),
+      .mem = is_padded ? next.clCreateImage (context, flags, &format, &desc, NULL, error) : mem,
+      .padded_texel = is_padded ? 2 * picture->sample_size : 0,
       .read_only = flags == CL_MEM_READ_ONLY,
       .surface = rig_surface_ref (surface),
       .plane = plane,

@@ -1,0 +1,94 @@
+/* One pad's way to the device: its caps, its allocation, and its buffers as frames.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include "elementstate.h"
+#include "gst/cl/memory/pool.h"
+
+G_BEGIN_DECLS
+
+/* What downstream has said in its caps and in the allocation query. */
+typedef struct {
+  gboolean takes_cl_memory; /* whatever the negotiated caps say */
+  gboolean is_ours; /* it will not map the frames, as far as we can tell */
+  gboolean wants_images, takes_video_meta, takes_crop_meta;
+} GstCLConsumer;
+
+/* Used by the streaming thread only. */
+struct _GstCLPadState {
+  GstCLElementState *state;
+  GstPad *pad;
+  GstVideoInfo info; /* of a buffer, so of one alternate field; of width 0 before caps */
+  gdouble peak;
+  const gchar *memory; /* the interned caps feature */
+
+  GstCLConsumer consumer;
+  /* The output's, or on a sink pad for copies of the input. */
+  GstBufferPool *pool;
+  GstVideoInfo pool_info;
+  GstCLPoolFlags pool_flags;
+
+  GstCLPeerDevices peers;
+  /* If the source pad's caps name another API's memory: that kind, and a pool of it. */
+  const GstCLInterop *export;
+  GstBufferPool *export_pool;
+  GstBuffer *unshared; /* from that pool, which the open frame will be copied into */
+};
+
+/* Freeing and resetting do not touch the element's state, since a pad can outlive its element. */
+GstCLPadState *gst_cl_pad_state_new (GstCLElementState *state, GstPad *pad);
+void gst_cl_pad_state_free (GstCLPadState *pad_state);
+void gst_cl_pad_state_reset (GstCLPadState *pad_state);
+
+/* Also makes sure that the element has a context. */
+gboolean gst_cl_pad_state_set_caps (GstCLPadState *pad_state, const GstCaps *caps);
+
+gboolean gst_cl_pad_state_has_cl_caps (const GstCLPadState *pad_state);
+
+/* Decides the memory in which the source pad pushes, among those of @candidates, when the input is
+ * in
+ * @input_memory, which may be NULL. Returns the plain caps that are possible in it. */
+GstCaps *gst_cl_pad_state_choose_memory (
+    GstCLPadState *pad_state, const gchar *input_memory, GstCaps *candidates, const gchar **memory);
+
+/* Answers upstream, also before any caps. */
+gboolean gst_cl_pad_state_propose_allocation (GstCLPadState *pad_state, GstQuery *query);
+
+/* Reads downstream's answer, and empties it of pools: the element allocates the output itself. */
+gboolean gst_cl_pad_state_decide_allocation (GstCLPadState *pad_state, GstQuery *query);
+
+/* A buffer of CLMemory for a frame of the format and size of @info. */
+GstBuffer *gst_cl_pad_state_acquire (GstCLPadState *pad_state, const GstVideoInfo *info);
+
+/* The functions below that can fail need an @error that is not NULL, but for finishing.
+ */
+
+/* Records the way that a frame took. Fails for "copy" if `zero-copy` forbids it. */
+gboolean gst_cl_pad_state_note_path (GstCLPadState *pad_state, const gchar *path, GError **error);
+
+/* Opens an input, in any memory, for reading. End that by gst_cl_frame_close (). */
+GstCLFrame *gst_cl_pad_state_read (GstCLPadState *pad_state, GstBuffer *buffer, GError **error);
+
+/* An input that may be held for as long as needed, since it is CLMemory or has been copied there.
+ * Its `buffer` has the input's times, flags and metas. Free it with gst_cl_frame_free (). */
+GstCLFrame *gst_cl_pad_state_keep (GstCLPadState *pad_state, GstBuffer *buffer, GError **error);
+
+/* Opens a new output for writing. */
+GstCLFrame *gst_cl_pad_state_write (GstCLPadState *pad_state, GError **error);
+
+/* Opens an input for reading and writing, as this pad's output, where that is possible. */
+gboolean gst_cl_pad_state_can_modify (GstCLPadState *pad_state, GstBuffer *buffer);
+GstCLFrame *gst_cl_pad_state_modify (GstCLPadState *pad_state, GstBuffer *buffer, GError **error);
+
+/* Frees what either gave, and returns the buffer to push. */
+GstBuffer *gst_cl_pad_state_finish (GstCLPadState *pad_state, GstCLFrame *frame, GError **error);
+
+/* Whether the consumer understands how the frame lies in @buffer. */
+gboolean gst_cl_pad_state_can_push (GstCLPadState *pad_state, GstBuffer *buffer);
+
+/* Starts the download of @buffer, which is CLMemory, if the consumer will map it. */
+gboolean gst_cl_pad_state_deliver (GstCLPadState *pad_state, GstBuffer *buffer, GError **error);
+
+G_END_DECLS

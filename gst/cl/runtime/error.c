@@ -1,0 +1,60 @@
+/* OpenCL's status codes as GErrors.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#include "error.h"
+
+GstDebugCategory *
+gst_cl_get_log_category (void)
+{
+  static GstDebugCategory *category;
+
+  if (g_once_init_enter (&category)) {
+    GstDebugCategory *made = NULL;
+
+    GST_DEBUG_CATEGORY_INIT (made, "opencl", 0, "OpenCL video filters");
+    g_once_init_leave (&category, made);
+  }
+  return category;
+}
+
+GQuark
+gst_cl_error_quark (void)
+{
+  return g_quark_from_static_string ("gst-cl-error-quark");
+}
+
+/* Indexed by the negated code. */
+#define NAME(code) [-(code)] = #code
+static const gchar *const status_names[] = { NAME (CL_DEVICE_NOT_FOUND),
+  NAME (CL_DEVICE_NOT_AVAILABLE), NAME (CL_COMPILER_NOT_AVAILABLE),
+  NAME (CL_MEM_OBJECT_ALLOCATION_FAILURE), NAME (CL_OUT_OF_RESOURCES), NAME (CL_OUT_OF_HOST_MEMORY),
+  NAME (CL_MEM_COPY_OVERLAP), NAME (CL_IMAGE_FORMAT_MISMATCH), NAME (CL_IMAGE_FORMAT_NOT_SUPPORTED),
+  NAME (CL_BUILD_PROGRAM_FAILURE), NAME (CL_MAP_FAILURE), NAME (CL_MISALIGNED_SUB_BUFFER_OFFSET),
+  NAME (CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST), NAME (CL_KERNEL_ARG_INFO_NOT_AVAILABLE),
+  NAME (CL_INVALID_VALUE), NAME (CL_INVALID_DEVICE_TYPE), NAME (CL_INVALID_PLATFORM),
+  NAME (CL_INVALID_DEVICE), NAME (CL_INVALID_CONTEXT), NAME (CL_INVALID_QUEUE_PROPERTIES),
+  NAME (CL_INVALID_COMMAND_QUEUE), NAME (CL_INVALID_HOST_PTR), NAME (CL_INVALID_MEM_OBJECT),
+  NAME (CL_INVALID_IMAGE_FORMAT_DESCRIPTOR), NAME (CL_INVALID_IMAGE_SIZE),
+  NAME (CL_INVALID_SAMPLER), NAME (CL_INVALID_BINARY), NAME (CL_INVALID_BUILD_OPTIONS),
+  NAME (CL_INVALID_PROGRAM), NAME (CL_INVALID_PROGRAM_EXECUTABLE), NAME (CL_INVALID_KERNEL_NAME),
+  NAME (CL_INVALID_KERNEL_DEFINITION), NAME (CL_INVALID_KERNEL), NAME (CL_INVALID_ARG_INDEX),
+  NAME (CL_INVALID_ARG_VALUE), NAME (CL_INVALID_ARG_SIZE), NAME (CL_INVALID_KERNEL_ARGS),
+  NAME (CL_INVALID_WORK_DIMENSION), NAME (CL_INVALID_WORK_GROUP_SIZE),
+  NAME (CL_INVALID_WORK_ITEM_SIZE), NAME (CL_INVALID_GLOBAL_OFFSET),
+  NAME (CL_INVALID_EVENT_WAIT_LIST), NAME (CL_INVALID_EVENT), NAME (CL_INVALID_OPERATION),
+  NAME (CL_INVALID_BUFFER_SIZE), NAME (CL_INVALID_GLOBAL_WORK_SIZE), NAME (CL_INVALID_PROPERTY),
+  NAME (CL_INVALID_IMAGE_DESCRIPTOR), NAME (CL_INVALID_COMPILER_OPTIONS) };
+
+gboolean
+gst_cl_check (gint status, const gchar *call, GError **error)
+{
+  if (status == CL_SUCCESS)
+    return TRUE;
+
+  guint index = -(guint) status;
+  if (index < G_N_ELEMENTS (status_names) && status_names[index])
+    return gst_cl_fail (
+        error, GST_CL_ERROR, status, "%s failed with %s", call, status_names[index]);
+  return gst_cl_fail (error, GST_CL_ERROR, status, "%s failed with the code %d", call, status);
+}

@@ -1,0 +1,27 @@
+/* What single drivers need. No other driver pays for it.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later
+ */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+  /* clFinish () does not wait for work that has been flushed. Seen in rusticl 22.3. */
+  GST_CL_QUIRK_FINISH_NEEDS_MARKER = 1 << 0,
+  /* An image is freed at its release, and a kernel that still has it crashes. rusticl 22.3. */
+  GST_CL_QUIRK_FREES_IMAGES_IN_USE = 1 << 1,
+  /* Forced inlining takes minutes to build. It is left to the driver, unless there are images:
+   * rusticl 25.0 crashes on one in a function that it has not inlined. */
+  GST_CL_QUIRK_INLINES_SLOWLY = 1 << 2,
+  /* A kernel's greatest group is reported as less than it requires, and can run. */
+  GST_CL_QUIRK_UNDERSTATES_GROUPS = 1 << 3,
+  /* When two threads meet in the driver, it starts a helper that spins a core and makes each launch
+   * half as slow again. So threads take turns at calls that do not block. */
+  GST_CL_QUIRK_THREADS_TAKE_TURNS = 1 << 4,
+} GstCLQuirks;
+
+GstCLQuirks gst_cl_find_quirks (const gchar *platform);
+
+/* What a user can do about a @platform that offers no device, or NULL. */
+const gchar *gst_cl_find_remedy (const gchar *platform);
