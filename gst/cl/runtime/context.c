@@ -143,7 +143,7 @@ gst_cl_context_new_wrapped (cl_context handle, cl_device_id device, cl_command_q
   cl_context its_context;
   cl_device_id its_device;
 
-  g_return_val_if_fail (handle && device && queue, NULL);
+  g_return_val_if_fail (handle && queue, NULL);
   if (!GET_QUEUE (CL_QUEUE_PROPERTIES, properties) || !GET_QUEUE (CL_QUEUE_CONTEXT, its_context) ||
       !GET_QUEUE (CL_QUEUE_DEVICE, its_device))
     return NULL;
