@@ -166,7 +166,7 @@ GST_END_TEST
 
 static const char *const makers[] = { "clprogramsrc num-buffers=100" COUNTER ("n"),
   "videotestsrc num-buffers=100 ! clxfade name=x duration=9000000000" COUNTER (
-      "n") " videotestsrc num-buffers=1 ! x.sink_1 x." };
+      "n") " videotestsrc num-buffers=1 ! video/x-raw,width=8,height=8 ! x.sink_1 x." };
 
 GST_START_TEST (test_all_come_before_the_end)
 {
