@@ -2,7 +2,7 @@
 modules = {
   'base': [
     'aggregator', 'aggregatorpad', 'caps', 'children', 'element', 'elementstate', 'elementstate-context',
-    'filter', 'history', 'latelinks', 'metas', 'mixer', 'mixerpad', 'negotiate', 'padstate',
+    'filter', 'history', 'latelinks', 'metas', 'mixer', 'mixerpad', 'negotiate', 'packing', 'padstate',
     'padstate-frames', 'render', 'scene', 'subtitles',
   ],
   'interop': [

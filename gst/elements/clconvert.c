@@ -97,8 +97,12 @@ is_same_picture (const GstVideoInfo *in, const GstVideoInfo *out, const GstCLCon
 static gboolean
 set_info (GstCLFilter *filter, const GstVideoInfo *in, const GstVideoInfo *out, GError **error)
 {
+  GstVideoInfo from = *in, to = *out;
+
+  from.finfo = gst_cl_find_plain_format (in->finfo);
+  to.finfo = gst_cl_find_plain_format (out->finfo);
   ((GstCLConvert *) filter)->conversion.colour =
-      gst_cl_colour_between (in, out, GST_CL_SDR_WHITE_NITS);
+      gst_cl_colour_between (&from, &to, GST_CL_SDR_WHITE_NITS);
   return TRUE;
 }
 

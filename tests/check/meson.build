@@ -47,6 +47,7 @@ checks = {
   'elements/cldeinterlace': ['wide'],
   'elements/cldeshake': [],
   'elements/cltonemap': [],
+  'elements/formats': ['wide'],
   'elements/clbalance': ['layer', 'wide'],
   'elements/cllut': ['wide'],
   'elements/clchromakey': ['wide'],

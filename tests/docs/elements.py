@@ -85,7 +85,8 @@ def describe(factory: Any, all_formats: list[str]) -> Iterator[str]:
 
 def reference() -> Iterator[str]:
     plain = Gst.ElementFactory.make("clupload")
-    yield from ("", "## On every element", "", f"Formats: {', '.join(formats(plain))}.", "")
+    yield from ("", "## On every element", "", f"Formats: {', '.join(formats(plain))}.")
+    yield from ("Every other raw format goes [by way of the host](colour.md#formats).", "")
     yield from table([plain.find_property(name) for name in COMMON])
     factories = Gst.Registry.get().get_feature_list_by_plugin("opencl")
     for factory in sorted(factories, key=lambda factory: str(factory.get_name())):

@@ -197,6 +197,23 @@ gst_cl_query_put_own_memory_last (GstQuery *query)
   gst_query_set_caps_result (query, caps);
 }
 
+/* Every other raw format that this GStreamer can unpack, in system memory. */
+static GstCaps *
+host_caps_new (void)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  guint count;
+  const GstVideoFormat *formats = gst_video_formats_raw (&count);
+
+  for (guint i = 0; i < count; i++) {
+    const GstVideoFormatInfo *format = gst_video_format_get_info (formats[i]);
+
+    if (gst_cl_packing_of (format) == GST_CL_PACKING_HOST)
+      g_string_append_printf (names, names->len > 0 ? ", %s" : "%s", format->name);
+  }
+  return gst_cl_caps_new (names->str);
+}
+
 void
 gst_cl_element_class_add_pad (GstElementClass *klass, const gchar *name, GstPadDirection direction,
     GstPadPresence presence, const gchar *formats, GType pad_type)
@@ -204,6 +221,8 @@ gst_cl_element_class_add_pad (GstElementClass *klass, const gchar *name, GstPadD
   g_autoptr (GstCaps) plain = gst_cl_caps_new (formats);
   g_autoptr (GstCaps) caps = gst_cl_caps_in_any_memory (plain);
 
+  if (g_str_equal (formats, GST_CL_FORMATS_ALL))
+    gst_caps_append (caps, host_caps_new ());
   GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
   gst_element_class_add_pad_template (
       klass, gst_pad_template_new_with_gtype (name, direction, presence, caps, pad_type));

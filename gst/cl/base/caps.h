@@ -38,7 +38,8 @@ guint gst_cl_caps_find_memory (const GstCaps *caps, const gchar *memory);
  * it, which our own elements do not. */
 void gst_cl_query_put_own_memory_last (GstQuery *query);
 
-/* Adds or replaces a template for @formats in every kind of memory. */
+/* Adds or replaces a template for @formats in every kind of memory. GST_CL_FORMATS_ALL brings
+ * with it the formats that only the host unpacks. */
 void gst_cl_element_class_add_pad (GstElementClass *klass, const gchar *name,
     GstPadDirection direction, GstPadPresence presence, const gchar *formats, GType pad_type);
 

@@ -172,7 +172,7 @@ try_to_borrow (GstCLPadState *self, GstBuffer *buffer, const GstCLBufferGeometry
 }
 
 GstCLFrame *
-gst_cl_pad_state_read (GstCLPadState *self, GstBuffer *buffer, GError **error)
+gst_cl_pad_state_read_as_is (GstCLPadState *self, GstBuffer *buffer, GError **error)
 {
   GstCLBufferGeometry geometry;
   GstCLFrame *frame;
@@ -223,7 +223,7 @@ acquire_foreign (GstCLPadState *self, GError **error)
 }
 
 GstCLFrame *
-gst_cl_pad_state_write (GstCLPadState *self, GError **error)
+gst_cl_pad_state_write_as_is (GstCLPadState *self, GError **error)
 {
   g_autoptr (GstBuffer) theirs = self->export ? acquire_foreign (self, error) : NULL;
   GstCLBufferGeometry geometry;
@@ -262,7 +262,8 @@ gst_cl_pad_state_can_modify (GstCLPadState *self, GstBuffer *buffer)
   GstCLBufferGeometry geometry;
 
   /* A consumer that wants images would copy the frame, which the kernel may as well do. */
-  if (!gst_buffer_is_writable (buffer) || !gst_buffer_is_all_memory_writable (buffer) ||
+  if (GST_CL_IS_PACKED (&self->info) || !gst_buffer_is_writable (buffer) ||
+      !gst_buffer_is_all_memory_writable (buffer) ||
       (self->consumer.wants_images && !self->state->context->device->is_cpu) ||
       !gst_cl_pad_state_can_push (self, buffer) ||
       !gst_cl_buffer_geometry_read (&geometry, &self->info, buffer, NULL))
@@ -315,7 +316,7 @@ copy_through_host (GstCLPadState *self, GstBuffer *to, GstBuffer *from, GError *
 }
 
 GstBuffer *
-gst_cl_pad_state_finish (GstCLPadState *self, GstCLFrame *frame, GError **error)
+gst_cl_pad_state_finish_as_is (GstCLPadState *self, GstCLFrame *frame, GError **error)
 {
   g_autoptr (GstBuffer) buffer = gst_buffer_ref (frame->buffer);
   g_autoptr (GstBuffer) unshared = g_steal_pointer (&self->unshared);
@@ -327,4 +328,25 @@ gst_cl_pad_state_finish (GstCLPadState *self, GstCLFrame *frame, GError **error)
     return copy_through_host (self, unshared, buffer, error) ? g_steal_pointer (&unshared) : NULL;
   return is_lent || gst_cl_pad_state_deliver (self, buffer, error) ? g_steal_pointer (&buffer)
                                                                    : NULL;
+}
+
+GstCLFrame *
+gst_cl_pad_state_read (GstCLPadState *self, GstBuffer *buffer, GError **error)
+{
+  return (GST_CL_IS_PACKED (&self->info) ? gst_cl_packer_read : gst_cl_pad_state_read_as_is) (
+      self, buffer, error);
+}
+
+GstCLFrame *
+gst_cl_pad_state_write (GstCLPadState *self, GError **error)
+{
+  return (GST_CL_IS_PACKED (&self->info) ? gst_cl_packer_write : gst_cl_pad_state_write_as_is) (
+      self, error);
+}
+
+GstBuffer *
+gst_cl_pad_state_finish (GstCLPadState *self, GstCLFrame *frame, GError **error)
+{
+  return (GST_CL_IS_PACKED (&self->info) ? gst_cl_packer_finish : gst_cl_pad_state_finish_as_is) (
+      self, frame, error);
 }

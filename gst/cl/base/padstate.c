@@ -40,6 +40,7 @@ gst_cl_pad_state_reset (GstCLPadState *self)
 {
   gst_cl_buffer_pool_clear (&self->pool);
   gst_cl_buffer_pool_clear (&self->export_pool);
+  gst_cl_packer_clear (&self->packer);
   gst_cl_peer_devices_clear (&self->peers);
   *self = (GstCLPadState){ self->state, self->pad };
 }

@@ -6,6 +6,7 @@
 
 #include "elementstate.h"
 #include "gst/cl/memory/pool.h"
+#include "packing.h"
 
 G_BEGIN_DECLS
 
@@ -35,6 +36,7 @@ struct _GstCLPadState {
   const GstCLInterop *export;
   GstBufferPool *export_pool;
   GstBuffer *unshared; /* from that pool, which the open frame will be copied into */
+  GstCLPacker packer;
 };
 
 /* Freeing and resetting do not touch the element's state, since a pad can outlive its element. */
@@ -84,6 +86,13 @@ GstCLFrame *gst_cl_pad_state_modify (GstCLPadState *pad_state, GstBuffer *buffer
 
 /* Frees what either gave, and returns the buffer to push. */
 GstBuffer *gst_cl_pad_state_finish (GstCLPadState *pad_state, GstCLFrame *frame, GError **error);
+
+/* Reading, writing and finishing with no stand-in for a packed format. */
+GstCLFrame *gst_cl_pad_state_read_as_is (
+    GstCLPadState *pad_state, GstBuffer *buffer, GError **error);
+GstCLFrame *gst_cl_pad_state_write_as_is (GstCLPadState *pad_state, GError **error);
+GstBuffer *gst_cl_pad_state_finish_as_is (
+    GstCLPadState *pad_state, GstCLFrame *frame, GError **error);
 
 /* Whether the consumer understands how the frame lies in @buffer. */
 gboolean gst_cl_pad_state_can_push (GstCLPadState *pad_state, GstBuffer *buffer);

@@ -136,8 +136,10 @@ gst_cl_render_unchanged (GstCLElementState *state, GstBuffer *input, GstCLRender
   const gchar *path = state->input_path;
   gboolean ok = in && func (data, in, NULL, &error);
   /* A copy that was uploaded for the kernels serves the consumer too. */
-  g_autoptr (GstBuffer) passing =
-      gst_buffer_ref (in && state->src->consumer.takes_cl_memory ? in->buffer : input);
+  g_autoptr (GstBuffer) passing = gst_buffer_ref (
+      in && state->src->consumer.takes_cl_memory && !GST_CL_IS_PACKED (&state->sink->info)
+          ? in->buffer
+          : input);
 
   gst_buffer_unref (input);
   ok &= in && gst_cl_frame_close (in, ok ? &error : NULL);

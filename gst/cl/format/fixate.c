@@ -85,10 +85,12 @@ rate_loss (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
   } aspects[] = {
     { !GST_VIDEO_FORMAT_INFO_IS_GRAY (to) - !GST_VIDEO_FORMAT_INFO_IS_GRAY (from), 4096 },
     { GST_VIDEO_FORMAT_INFO_HAS_ALPHA (to) - GST_VIDEO_FORMAT_INFO_HAS_ALPHA (from), 1024 },
-    { from->w_sub[1] + from->h_sub[1] - to->w_sub[1] - to->h_sub[1], 64 },
+    { (gint) from->w_sub[1] - (gint) to->w_sub[1], 64 },
+    { (gint) from->h_sub[1] - (gint) to->h_sub[1], 64 },
     { (gint) to->depth[0] - (gint) from->depth[0], 32 },
   };
   guint loss = (from != to) + (from->n_planes != to->n_planes) +
+      (from != to) * 4 * (GST_CL_PACKING_NONE - gst_cl_packing_of (to)) +
       16 * (GST_VIDEO_FORMAT_INFO_IS_RGB (from) != GST_VIDEO_FORMAT_INFO_IS_RGB (to));
 
   /* A gain only costs bytes. */
@@ -112,6 +114,21 @@ find_format (const GstStructure *out, const GstVideoFormatInfo *wanted)
       best = format;
   }
   return best;
+}
+
+const GstVideoFormatInfo *
+gst_cl_find_plain_format (const GstVideoFormatInfo *wanted)
+{
+  if (gst_cl_packing_of (wanted) == GST_CL_PACKING_NONE)
+    return wanted;
+  /* Y210 would lose as little, but kernels are slower on samples that are interleaved. */
+  if (wanted->format == GST_VIDEO_FORMAT_v210)
+    return gst_video_format_get_info (GST_VIDEO_FORMAT_I422_10LE);
+
+  g_autoptr (GstStructure) plain =
+      gst_structure_new_from_string ("video/x-raw,format={" GST_CL_FORMATS_PLAIN "}");
+
+  return find_format (plain, wanted);
 }
 
 static gboolean

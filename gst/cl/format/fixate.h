@@ -24,6 +24,9 @@ void gst_cl_caps_prefer (GstCaps *caps, const GstVideoInfo *wanted);
 /* The same, and returns that structure, with the format that loses least of @wanted. */
 GstStructure *gst_cl_fixate_format (GstCaps *caps, const GstVideoInfo *wanted);
 
+/* The format, of those that kernels read and write, that loses least of @wanted. */
+const GstVideoFormatInfo *gst_cl_find_plain_format (const GstVideoFormatInfo *wanted);
+
 /* Gives each field of @out that still allows it the value of @in. */
 void gst_cl_fixate_rest (GstStructure *out, const GstVideoInfo *in);
 

@@ -6,6 +6,29 @@
 
 #include "drmcaps.h"
 
+static void
+mark_formats (guint8 *packings, const gchar *list, GstCLPacking packing)
+{
+  g_auto (GStrv) names = g_strsplit (list, ", ", -1);
+
+  for (GStrv name = names; *name; name++)
+    packings[gst_video_format_from_string (*name)] = packing;
+}
+
+GstCLPacking
+gst_cl_packing_of (const GstVideoFormatInfo *format)
+{
+  static guint8 packings[256];
+  static gsize is_filled;
+
+  if (g_once_init_enter (&is_filled)) {
+    mark_formats (packings, GST_CL_FORMATS_ALL, GST_CL_PACKING_DEVICE);
+    mark_formats (packings, GST_CL_FORMATS_PLAIN, GST_CL_PACKING_NONE);
+    g_once_init_leave (&is_filled, TRUE);
+  }
+  return format->format < G_N_ELEMENTS (packings) ? packings[format->format] : GST_CL_PACKING_HOST;
+}
+
 static guint
 find_or_add_plane (GstCLLayout *layout, const GstVideoFormatInfo *format, guint c)
 {
@@ -25,21 +48,60 @@ find_or_add_plane (GstCLLayout *layout, const GstVideoFormatInfo *format, guint 
   return p;
 }
 
+typedef struct {
+  GstVideoFormat format;
+  guint8 word_size, channel[4], shift[4];
+} Words;
+
+static Words
+find_words (const GstVideoFormatInfo *format)
+{
+  /* GstVideoFormatInfo leaves out where the components of these are, or has it wrong. */
+  static const Words corrections[] = {
+    { GST_VIDEO_FORMAT_RGB10A2_LE, 4, { 0 }, { 0, 10, 20, 30 } },
+    { GST_VIDEO_FORMAT_BGR10A2_LE, 4, { 0 }, { 20, 10, 0, 30 } },
+    { GST_VIDEO_FORMAT_Y410, 4, { 0 }, { 10, 0, 20, 30 } },
+    { GST_VIDEO_FORMAT_Y412_LE, 2, { 1, 0, 2, 3 }, { 4, 4, 4, 4 } },
+    { GST_VIDEO_FORMAT_Y210, 2, { 0, 1, 3 }, { 6, 6, 6 } },
+    { GST_VIDEO_FORMAT_Y212_LE, 2, { 0, 1, 3 }, { 4, 4, 4 } },
+    { GST_VIDEO_FORMAT_VYUY, 1, { 1, 2, 0 } },
+  };
+  Words words = { format->format, (format->bits + 7) / 8 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (corrections); i++) {
+    if (corrections[i].format == format->format)
+      return corrections[i];
+  }
+  for (guint c = 0; c < format->n_components; c++) {
+    /* Rounded up, because GStreamer 1.22 gives the offset of V in P010 and P016 in words. */
+    words.channel[c] = (format->poffset[c] + words.word_size - 1) / words.word_size;
+    words.shift[c] = format->shift[c];
+  }
+  return words;
+}
+
 GstCLLayout
 gst_cl_layout_of (const GstVideoFormatInfo *format)
 {
-  /* GstVideoFormatInfo does not say where the components of this one are. */
-  gboolean one_word = format->format == GST_VIDEO_FORMAT_RGB10A2_LE;
-  GstCLLayout layout = { .n_components = format->n_components,
-    .word_size = one_word ? 4 : (format->bits + 7) / 8 };
+  if (format->format == GST_VIDEO_FORMAT_v210)
+    return (GstCLLayout){ 1, 1, 4, .channels = { 4 }, .group = { 6 } };
+  if (format->format == GST_VIDEO_FORMAT_NV12_10LE40)
+    return (GstCLLayout){ 1, 2, 1, .channels = { 5, 5 }, .sub_y = { 0, 1 }, .source = { 0, 1 },
+      .group = { 4, 4 } };
+  if (format->format == GST_VIDEO_FORMAT_Y41B)
+    return (GstCLLayout){ 1, 3, 1, .channels = { 1, 1, 1 }, .source = { 0, 1, 2 },
+      .group = { 1, 4, 4 } };
+  if (gst_cl_packing_of (format) == GST_CL_PACKING_HOST)
+    return (GstCLLayout){ .word_size = 1 };
+
+  Words words = find_words (format);
+  GstCLLayout layout = { .n_components = format->n_components, .word_size = words.word_size };
 
   for (guint c = 0; c < format->n_components; c++) {
     layout.plane[c] = find_or_add_plane (&layout, format, c);
-    /* Rounded up, because GStreamer 1.22 gives the offset of V in P010 and P016 in words. */
-    layout.channel[c] =
-        one_word ? 0 : (format->poffset[c] + layout.word_size - 1) / layout.word_size;
+    layout.channel[c] = words.channel[c];
     layout.depth[c] = format->depth[c];
-    layout.shift[c] = one_word ? 10 * c : format->shift[c];
+    layout.shift[c] = words.shift[c];
   }
   return layout;
 }
@@ -91,7 +153,9 @@ gst_cl_layout_texel_size (const GstCLLayout *layout, guint plane)
 gint
 gst_cl_layout_width (const GstCLLayout *layout, guint plane, gint frame_width)
 {
-  return GST_VIDEO_SUB_SCALE (layout->sub_x[plane], frame_width);
+  gint group = MAX (layout->group[plane], 1);
+
+  return (GST_VIDEO_SUB_SCALE (layout->sub_x[plane], frame_width) + group - 1) / group;
 }
 
 gint

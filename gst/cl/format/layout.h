@@ -12,16 +12,35 @@ G_BEGIN_DECLS
 
 #define GST_CL_MAX_SIZE 16384
 
+/* The formats that kernels read and write. */
 #define GST_CL_FORMATS_YUV \
   "NV12, I420, P010_10LE, NV21, NV16, NV24, YV12, Y42B, Y444, A420, YUY2, UYVY, AYUV, VUYA, " \
-  "P016_LE, I420_10LE, I420_12LE, I422_10LE, Y444_10LE, A444_10LE, Y444_16LE"
+  "P016_LE, I420_10LE, I420_12LE, I422_10LE, Y444_10LE, A444_10LE, Y444_16LE, P012_LE, " \
+  "I422_12LE, " \
+  "Y444_12LE, A420_10LE, A422_10LE, AV12, NV61, YVYU, VYUY, v308, IYU2, Y210, Y212_LE, v216, " \
+  "Y410, Y412_LE, AYUV64"
 #define GST_CL_FORMATS_RGB \
-  "RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, RGB, BGR, GBR, RGB10A2_LE, RGBA64_LE, ARGB64"
+  "RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, RGB, BGR, GBR, RGB10A2_LE, RGBA64_LE, ARGB64, " \
+  "RGBP, BGRP, GBRA, GBR_10LE, GBR_12LE, GBRA_10LE, GBRA_12LE, BGR10A2_LE, BGRA64_LE, ARGB64_LE, " \
+  "ABGR64_LE"
 #define GST_CL_FORMATS_GRAY "GRAY8, GRAY16_LE"
+#define GST_CL_FORMATS_PLAIN GST_CL_FORMATS_YUV ", " GST_CL_FORMATS_RGB ", " GST_CL_FORMATS_GRAY
 /* Those of them that have alpha. */
 #define GST_CL_FORMATS_ALPHA \
-  "RGBA, BGRA, ARGB, ABGR, A420, AYUV, VUYA, A444_10LE, RGB10A2_LE, RGBA64_LE, ARGB64"
-#define GST_CL_FORMATS_ALL GST_CL_FORMATS_YUV ", " GST_CL_FORMATS_RGB ", " GST_CL_FORMATS_GRAY
+  "RGBA, BGRA, ARGB, ABGR, A420, AYUV, VUYA, A444_10LE, RGB10A2_LE, RGBA64_LE, ARGB64, " \
+  "A420_10LE, " \
+  "A422_10LE, AV12, Y410, Y412_LE, AYUV64, GBRA, GBRA_10LE, GBRA_12LE, BGR10A2_LE, BGRA64_LE, " \
+  "ARGB64_LE, ABGR64_LE"
+/* With those that the device unpacks, these can be in any memory. packing.h has the rest. */
+#define GST_CL_FORMATS_ALL GST_CL_FORMATS_PLAIN ", v210, NV12_10LE40, Y41B"
+
+typedef enum {
+  GST_CL_PACKING_HOST, /* it has no layout */
+  GST_CL_PACKING_DEVICE, /* its layout says only which bytes it takes */
+  GST_CL_PACKING_NONE,
+} GstCLPacking;
+
+GstCLPacking gst_cl_packing_of (const GstVideoFormatInfo *format);
 
 /* A plane is a grid of texels, each of `channels` words. A component is some bits of one word of
  * each texel of a plane. Components are Y, U, V, A or R, G, B, A, and planes are numbered in that
@@ -35,6 +54,8 @@ typedef struct {
   guint8 plane[4], channel[4], depth[4], shift[4];
   /* For each plane. `source` is GstVideoInfo's number for it. */
   guint8 channels[4], sub_x[4], sub_y[4], source[4];
+  /* In a packed format, how many columns of each plane share a texel. Else 0. */
+  guint16 group[4];
 } GstCLLayout;
 
 GstCLLayout gst_cl_layout_of (const GstVideoFormatInfo *format);
