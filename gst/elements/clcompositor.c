@@ -214,8 +214,11 @@ add_layer (GstCLCompositor *self, gpointer pad, GArray *layers, GError **error)
   layer.frame = gst_cl_compositor_pad_open (pad, self->state, sample, error);
   if (!layer.frame)
     return FALSE;
+  if (gst_cl_layer_find_part (&layer, &layer.frame->info).w == 0)
+    return TRUE;
   g_array_append_val (layers, layer);
-  gst_cl_scene_add (&self->state->scene, pad, layer.frame, layer.place, TRUE);
+  gst_cl_scene_add (
+      &self->state->scene, pad, layer.frame, gst_cl_layer_find_uncropped_place (&layer), TRUE);
   return TRUE;
 }
 

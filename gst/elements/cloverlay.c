@@ -32,6 +32,7 @@ gst_cl_overlay_pad_class_init (GstCLOverlayPadClass *klass)
       GST_CL_MAX_LAYER_SIZE, 0);
   NUMBER (double, settings.layer.alpha, "alpha", "Multiplies the picture's own alpha", 0, 1, 1);
   SCALING_METHOD (settings.layer.method);
+  LAYER_SHAPE (settings.layer);
   NUMBER (uint, settings.zorder, "zorder", "Higher is on top; among equals, the higher pad number",
       0, G_MAXUINT, 0);
   SWITCH (settings.layer.premultiplied, "premultiplied",
@@ -63,11 +64,13 @@ compare_zorder (gconstpointer first, gconstpointer second)
 }
 
 static gint
-find_own_width (const GstVideoInfo *picture, const GstVideoInfo *out)
+find_own_width (const GstCLLayer *layer, const GstVideoInfo *out)
 {
+  const GstVideoInfo *picture = &layer->frame->info;
   gdouble stretch = (gdouble) picture->par_n / picture->par_d * out->par_d / out->par_n;
 
-  return CLAMP (round (picture->width * stretch), 1, GST_CL_MAX_LAYER_SIZE);
+  return CLAMP (
+      round (gst_cl_layer_find_part (layer, picture).w * stretch), 1, GST_CL_MAX_LAYER_SIZE);
 }
 
 static void
@@ -89,12 +92,13 @@ find_layers (GstCLOverlay *self)
 
     layer.frame = gst_cl_mixer_pad_get_frame (item->data);
     if (layer.frame && layer.place.w == 0)
-      layer.place.w = find_own_width (&layer.frame->info, &state->src->info);
+      layer.place.w = find_own_width (&layer, &state->src->info);
     if (layer.frame && layer.place.h == 0)
-      layer.place.h = layer.frame->info.height;
+      layer.place.h = gst_cl_layer_find_part (&layer, &layer.frame->info).h;
     if (gst_cl_layer_is_visible (&layer, &state->src->info)) {
       g_array_append_val (self->layers, layer);
-      gst_cl_scene_add (&state->scene, item->data, layer.frame, layer.place, TRUE);
+      gst_cl_scene_add (
+          &state->scene, item->data, layer.frame, gst_cl_layer_find_uncropped_place (&layer), TRUE);
     }
   }
 }

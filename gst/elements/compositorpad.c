@@ -52,18 +52,18 @@ gst_cl_compositor_pad_get_layer (
   SNAPSHOT (self);
 
   GstCLLayer layer = self->current.layer;
-  GstVideoRectangle *place = &layer.place;
+  GstVideoRectangle *place = &layer.place, part = gst_cl_layer_find_part (&layer, info);
 
-  place->w = place->w < zero_is_unscaled ? info->width : place->w;
-  place->h = place->h < zero_is_unscaled ? info->height : place->h;
+  place->w = place->w < zero_is_unscaled ? part.w : place->w;
+  place->h = place->h < zero_is_unscaled ? part.h : place->h;
   if (!self->current.keeps_aspect)
     place->w = to_length (place->w * stretch);
   *box = *place;
-  if (self->current.keeps_aspect && info->width > 0 && box->w > 0 && box->h > 0) {
-    gdouble scale = MIN (box->w / (info->width * stretch), (gdouble) box->h / info->height);
+  if (self->current.keeps_aspect && part.w > 0 && box->w > 0 && box->h > 0) {
+    gdouble scale = MIN (box->w / (part.w * stretch), (gdouble) box->h / part.h);
 
-    place->w = to_length (info->width * stretch * scale);
-    place->h = to_length (info->height * scale);
+    place->w = to_length (part.w * stretch * scale);
+    place->h = to_length (part.h * scale);
     place->x = MIN ((gint64) box->x + (box->w - place->w) / 2, G_MAXINT);
     place->y = MIN ((gint64) box->y + (box->h - place->h) / 2, G_MAXINT);
   }
@@ -135,6 +135,7 @@ gst_cl_compositor_pad_class_init (GstCLCompositorPadClass *klass)
       GST_CL_MAX_LAYER_SIZE, -1);
   NUMBER (double, settings.layer.alpha, "alpha", "Multiplies the picture's own alpha", 0, 1, 1);
   SCALING_METHOD (settings.layer.method);
+  LAYER_SHAPE (settings.layer);
   CHOICE (settings.layer.operator, "operator", "How the picture meets what is below",
       operator_get_type (), GST_CL_OPERATOR_OVER);
   CHOICE (settings.keeps_aspect, "sizing-policy", "How the picture takes its width and height",

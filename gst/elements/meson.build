@@ -4,7 +4,7 @@ elements = [
   'cldeshake', 'cldownload', 'cledge', 'clfilterapp', 'clmorphology', 'clnlmeans', 'cloverlay',
   'cloverlaycompositor', 'clpad', 'clprogram', 'clprogrammixer', 'clprogramsrc', 'clremap',
   'cltonemap', 'cltranspose', 'clunsharp', 'clupload', 'clxfade',
-  'clbalance', 'clchromakey', 'cllut',
+  'clbalance', 'clchromakey', 'cllut', 'cltransform',
 ]
 element_sources = [
   'compositorpad.c', 'plugin.c', 'programfilter.c', 'properties.c', 'transfer.c', 'userprogram.c',

@@ -16,8 +16,9 @@
 #define OPERATOR_OVER 1
 #define OPERATOR_ADD 2
 
-#define LAYER_PARAMETERS FRAME (in), int4 place, float alpha, float4 black, COLOUR_PARAMETERS
-#define LAYER PASS (in), place, alpha, black, COLOUR
+#define LAYER_PARAMETERS \
+  FRAME (in), int4 place, float alpha, float4 black, float4 corners, float radius, COLOUR_PARAMETERS
+#define LAYER PASS (in), place, alpha, black, corners, radius, COLOUR
 
 /* Chroma is repeated along an axis where the output's is subsampled too, so that it arrives
  * unchanged, and else interpolated. */
@@ -87,13 +88,23 @@ ink_at (LAYER_PARAMETERS, int x, int y)
   return sum;
 }
 
-INLINE Run
-blend_run (Run below, Run ink, float alpha, int4 is_inside)
+/* How much of each of those pixels is inside the round corners. */
+INLINE float4
+round_corners (float4 corners, float radius, int x, int y)
 {
-  const float4 nothing = 0.0f;
-  float4 amount = is_inside ? (float4) (alpha) : nothing, cover = amount * ink.c[ALPHA];
-  float4 showing =
-      below.c[ALPHA] * (OPERATOR == OPERATOR_SOURCE ? (is_inside ? nothing : 1.0f) : 1.0f - cover);
+  const float4 across =
+      AT_LEAST (fabs (convert_float4 (x + LANES) + 0.5f - corners.x) - corners.z, 0.0f);
+  const float down = AT_LEAST (fabs (y + 0.5f - corners.y) - corners.w, 0.0f);
+
+  return SATURATE (radius + 0.5f - quick_sqrt (across * across + down * down));
+}
+
+/* @inside is how much of each pixel the layer's shape takes. */
+INLINE Run
+blend_run (Run below, Run ink, float alpha, float4 inside)
+{
+  float4 amount = alpha * inside, cover = amount * ink.c[ALPHA];
+  float4 showing = below.c[ALPHA] * (1.0f - (OPERATOR == OPERATOR_SOURCE ? inside : cover));
   Run result;
 
   if (!HAS_ALPHA (out) && OPERATOR != OPERATOR_SOURCE) {
@@ -123,12 +134,15 @@ blend_block (Block block, int x, int y, int2 size, LAYER_PARAMETERS)
     float4 exists = x + 4 * column + LANES < size.x & (int4) (-(BLOCK_ROW (y, row) < size.y))
         ? (float4) 1.0f
         : 0.0f;
+    float4 inside = is_inside ? (float4) 1.0f : 0.0f;
     Run below = block.run[row][column];
 
+    if (!BATCHED && radius > 0.0f)
+      inside *= round_corners (corners, radius, u, v);
     FOR_EACH_SUBSAMPLED (out, c)
       below.c[c] = column ? block.run[0][0].c[c].s2233 : block.run[0][0].c[c].s0011;
 
-    Run result = blend_run (below, ink_at (LAYER, u, v), alpha, is_inside);
+    Run result = blend_run (below, ink_at (LAYER, u, v), alpha, inside);
     FOR_EACH (c, 4) {
       if (!subsampled || c == 0 || c == ALPHA)
         block.run[row][column].c[c] = result.c[c];
@@ -164,7 +178,7 @@ blend_block (Block block, int x, int y, int2 size, LAYER_PARAMETERS)
 /* The work items cover `span`: its first pixel, which starts a block, and its end. */
 kernel void
 blend (FRAME (out) BELOW_PARAMETERS, FRAME (in), int4 place, float alpha, int4 span, float4 black,
-    COLOUR_PARAMETERS BATCH_PARAMETERS)
+    float4 corners, float radius, COLOUR_PARAMETERS BATCH_PARAMETERS)
 {
   int row = get_global_id (1);
 
@@ -180,8 +194,8 @@ blend (FRAME (out) BELOW_PARAMETERS, FRAME (in), int4 place, float alpha, int4 s
 
   const int2 from = (int2) (x, BLOCK_ROW (y, 0)) - place.xy,
              to = from + (int2) (BLOCK_WIDTH (out), BLOCK_HEIGHT (out) + HAS_FIELD_BLOCKS);
-  const bool is_hidden = !HAS_ALPHA (in) && alpha == 1.0f && from.x >= 0 && from.y >= 0 &&
-      to.x <= place.z && to.y <= place.w;
+  const bool is_hidden = !HAS_ALPHA (in) && alpha == 1.0f && radius == 0.0f && from.x >= 0 &&
+      from.y >= 0 && to.x <= place.z && to.y <= place.w;
   Block block = BLANK_BLOCK;
 
   if (!is_hidden)

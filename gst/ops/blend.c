@@ -4,13 +4,50 @@
  */
 #include "blend.h"
 
+#include <math.h>
+
 #include "colour.h"
 #include "gst/cl/kernel/copy.h"
+
+GstVideoRectangle
+gst_cl_layer_find_part (const GstCLLayer *layer, const GstVideoInfo *info)
+{
+  GstVideoRectangle part = { layer->crop.left, layer->crop.top,
+    info->width - layer->crop.left - layer->crop.right,
+    info->height - layer->crop.top - layer->crop.bottom };
+
+  if (part.w <= 0 || part.h <= 0)
+    return (GstVideoRectangle){ 0 };
+  /* Each row must stay in its field, and so must each row of chroma. */
+  if (GST_VIDEO_INFO_IS_INTERLACED (info))
+    part.y = GST_ROUND_DOWN_N (part.y, 2 << info->finfo->h_sub[1]);
+  return part;
+}
+
+static gint
+to_position (gdouble position)
+{
+  return CLAMP (round (position), G_MININT / 2, G_MAXINT / 2);
+}
+
+GstVideoRectangle
+gst_cl_layer_find_uncropped_place (const GstCLLayer *layer)
+{
+  const GstVideoInfo *info = &layer->frame->info;
+  GstVideoRectangle part = gst_cl_layer_find_part (layer, info), place = layer->place;
+  gdouble across = (gdouble) place.w / MAX (part.w, 1), down = (gdouble) place.h / MAX (part.h, 1);
+
+  return (GstVideoRectangle){ to_position (place.x - part.x * across),
+    to_position (place.y - part.y * down), to_position (info->width * across),
+    to_position (info->height * down) };
+}
 
 gboolean
 gst_cl_layer_is_visible (const GstCLLayer *layer, const GstVideoInfo *info)
 {
-  return layer->frame && layer->alpha > 0 && gst_cl_clip_rectangle (layer->place, info).w > 0;
+  return layer->frame && layer->alpha > 0 &&
+      gst_cl_layer_find_part (layer, &layer->frame->info).w > 0 &&
+      gst_cl_clip_rectangle (layer->place, info).w > 0;
 }
 
 /* The rows that have to be drawn together, since they share chroma. */
@@ -27,7 +64,8 @@ gst_cl_layer_find_cover (const GstCLLayer *layer, const GstCLFrame *out, gboolea
   gint across = 1 << out->layout.sub_x[1], down = count_linked_rows (out, has_fields);
   gint right = area.x + area.w, bottom = area.y + area.h;
 
-  if (layer->alpha < 1 || GST_VIDEO_INFO_HAS_ALPHA (&layer->frame->info))
+  if (layer->alpha < 1 || layer->corner_radius > 0 ||
+      GST_VIDEO_INFO_HAS_ALPHA (&layer->frame->info))
     return (GstVideoRectangle){ 0 };
   area.x = GST_ROUND_UP_N (area.x, across);
   area.y = GST_ROUND_UP_N (area.y, down);
@@ -70,7 +108,8 @@ can_share_launch (
       gst_video_colorimetry_is_equal (&first->info.colorimetry, &second->info.colorimetry) &&
       gst_cl_frame_is_regular (first) == gst_cl_frame_is_regular (second) &&
       is_scaled (a) == is_scaled (b) && a->premultiplied == b->premultiplied &&
-      a->dither == b->dither && a->operator== b->operator;
+      a->dither == b->dither && a->corner_radius == 0 && b->corner_radius == 0 &&
+      a->operator== b->operator;
 }
 
 guint
@@ -86,6 +125,21 @@ gst_cl_count_batch (
     }
   }
   return BATCH;
+}
+
+/* As blend.cl takes them: the middle of the outline, and how far from it the corners' centres are.
+ */
+static void
+add_corners (GstCLLaunch *launch, const GstCLLayer *layer)
+{
+  GstVideoRectangle outline = layer->outline.w ? layer->outline : layer->place;
+  gfloat radius = MIN (layer->corner_radius, MIN (outline.w, outline.h) / 2.0f);
+  cl_float4 corners = { { outline.x - layer->place.x + outline.w / 2.0f,
+      outline.y - layer->place.y + outline.h / 2.0f, outline.w / 2.0f - radius,
+      outline.h / 2.0f - radius } };
+
+  gst_cl_launch_value (launch, corners);
+  gst_cl_launch_float (launch, radius);
 }
 
 /* Draws one layer, or a batch. With @copies, the launch also brings along all the rest of @below.
@@ -124,6 +178,7 @@ draw (const GstCLFrame *out, const GstCLFrame *below, gboolean has_fields, gbool
     gst_cl_launch_value (launch, span);
     if (i == 0) {
       gst_cl_launch_value (launch, black);
+      add_corners (launch, layers);
       gst_cl_launch_colour (launch, &colour);
     }
     width = MAX (width, span.s[2] - span.s[0]);

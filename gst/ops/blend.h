@@ -26,7 +26,18 @@ typedef struct {
   GstCLOperator operator;
   GstCLMethod method;
   gboolean dither;
+  struct {
+    gint left, right, top, bottom;
+  } crop; /* of the frame, whose rest fills the place */
+  gint corner_radius;
+  GstVideoRectangle outline; /* that has the round corners, if that is not the place */
 } GstCLLayer;
+
+/* What the crop leaves of a frame of @info. It has no width if that is nothing. */
+GstVideoRectangle gst_cl_layer_find_part (const GstCLLayer *layer, const GstVideoInfo *info);
+
+/* Where all of the frame would be, without the crop. */
+GstVideoRectangle gst_cl_layer_find_uncropped_place (const GstCLLayer *layer);
 
 gboolean gst_cl_layer_is_visible (const GstCLLayer *layer, const GstVideoInfo *info);
 
@@ -39,6 +50,7 @@ guint gst_cl_count_batch (
     const GstCLFrame *out, gboolean has_fields, const GstCLLayer *layers, guint count);
 
 /* Makes @out the frame @below with a visible layer on it, or such a batch if @below is @out. That
- * it may be if it is in buffers. Layers are scaled by two taps, and have no fields of their own. */
+ * it may be if it is in buffers. Layers are scaled by two taps, and have no fields or crop of their
+ * own. */
 gboolean gst_cl_blend (const GstCLFrame *out, const GstCLFrame *below, gboolean has_fields,
     const GstCLLayer *layers, guint count, GError **error);

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#include "perspective.h"
+
 /* In the order of the stages that decode and encode them. */
 enum {
   CURVE_POWER,
@@ -44,20 +46,15 @@ static Affine
 invert (Affine a)
 {
   Affine inverse = { 0 }, shift = identity;
-  gdouble determinant = 0;
+  GstCLPerspective linear, back;
 
+  for (guint row = 0; row < 3; row++)
+    memcpy (linear.m[row], a.m[row], sizeof linear.m[row]);
+  gst_cl_perspective_invert (&linear, &back);
   for (guint row = 0; row < 3; row++) {
-    for (guint column = 0; column < 3; column++) {
-      const gdouble *p = a.m[(column + 1) % 3], *q = a.m[(column + 2) % 3];
-
-      inverse.m[row][column] =
-          p[(row + 1) % 3] * q[(row + 2) % 3] - p[(row + 2) % 3] * q[(row + 1) % 3];
-    }
-    determinant += inverse.m[row][0] * a.m[0][row];
+    memcpy (inverse.m[row], back.m[row], sizeof back.m[row]);
     shift.m[row][3] = -a.m[row][3];
   }
-  for (guint i = 0; i < 9; i++)
-    inverse.m[i / 3][i % 3] /= determinant;
   return compose (shift, inverse);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
   struct {
     guint serial;
     GstVideoRectangle place;
+    gint left, top, width, height; /* of the cropped frame */
     gint method, premultiplied, swaps_fields;
     GstVideoColorimetry colorimetry;
   } made_from;
@@ -108,9 +109,9 @@ convert_aside (Slot *slot, const Target *target, GstCLLayer *layer, GError **err
   GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &target->out->info);
   GstVideoInfo info = describe_picture (&frame->info, &target->out->info, area);
   GstCLConversion conversion = describe_conversion (target, layer, area);
-  Slot wanted = { .made_from = { frame->serial, conversion.coordinates.place, layer->method,
-                      layer->premultiplied, conversion.swaps_fields + 2 * target->has_fields,
-                      info.colorimetry } };
+  Slot wanted = { .made_from = { frame->serial, conversion.coordinates.place, frame->x, frame->y,
+                      frame->info.width, frame->info.height, layer->method, layer->premultiplied,
+                      conversion.swaps_fields + 2 * target->has_fields, info.colorimetry } };
 
   if (!slot->picture || !gst_cl_is_like (&slot->picture->info, &info) ||
       memcmp (&slot->made_from, &wanted.made_from, sizeof wanted.made_from) != 0) {
@@ -122,6 +123,7 @@ convert_aside (Slot *slot, const Target *target, GstCLLayer *layer, GError **err
     slot->made_from = wanted.made_from;
   }
   layer->frame = slot->picture;
+  layer->outline = layer->place;
   layer->place = area;
   return TRUE;
 }
@@ -171,6 +173,7 @@ gst_cl_paint (GstCLPainter *self, const GstCLFrame *out, const GstCLFrame *below
 {
   Target target = { out, order, order != GST_VIDEO_FIELD_ORDER_UNKNOWN };
   g_autoptr (GArray) ready = g_array_copy ((GArray *) layers);
+  g_autofree GstCLFrame *parts = g_new (GstCLFrame, layers->len);
 
   if (!self->slots) {
     self->slots = g_array_new (FALSE, TRUE, sizeof (Slot));
@@ -179,7 +182,12 @@ gst_cl_paint (GstCLPainter *self, const GstCLFrame *out, const GstCLFrame *below
   g_array_set_size (self->slots, layers->len);
   for (guint i = 0; i < ready->len; i++) {
     GstCLLayer *layer = &g_array_index (ready, GstCLLayer, i);
+    GstVideoRectangle part = gst_cl_layer_find_part (layer, &layer->frame->info);
 
+    if (part.w < layer->frame->info.width || part.h < layer->frame->info.height) {
+      parts[i] = gst_cl_frame_view (layer->frame, part);
+      layer->frame = &parts[i];
+    }
     layer->dither = gst_cl_needs_dither (&layer->frame->info, &out->info);
     if (needs_converting (&target, layer) && !goes_straight (&target, layer) &&
         !convert_aside (&g_array_index (self->slots, Slot, i), &target, layer, error))

@@ -48,6 +48,8 @@ checks = {
   'elements/cldeshake': [],
   'elements/cltonemap': [],
   'elements/formats': ['wide'],
+  'elements/cltransform': ['wide'],
+  'elements/shapes': [],
   'elements/clbalance': ['layer', 'wide'],
   'elements/cllut': ['wide'],
   'elements/clchromakey': ['wide'],

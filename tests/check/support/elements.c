@@ -31,6 +31,7 @@ static const char *const settings[][2] = {
       "code=\"kernel void k (write_only image2d_t d) {" AT "write_imagef (d, p, 0.25f); }\"" },
   { "clremap", "fraction-bits=12" MAP "xmap" MAP "ymap e." },
   { "cltonemap", "video-direction=180" },
+  { "cltransform", "angle=0.2 scale-x=0.9" },
   { "clxfade",
       "offset=40000000 duration=1000000000000 videotestsrc num-buffers=1 ! "
       "video/x-raw,format=NV12,width=8,height=8,framerate=25/1 ! e.sink_1 e." },
