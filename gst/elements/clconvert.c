@@ -60,6 +60,12 @@ turn_info (GstTurn turn, const GstVideoInfo *in)
   return turned;
 }
 
+static GstCLToneSettings
+get_tones (GstCLConvert *self)
+{
+  return GET_CLASS (self)->get_tones ? GET_CLASS (self)->get_tones (self) : GST_CL_USUAL_TONES;
+}
+
 static void
 fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
 {
@@ -73,12 +79,20 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
 
   GstVideoInfo wanted = turn_info (self->turn, &in);
   if (GET_CLASS (self)->choose_output)
-    GET_CLASS (self)->choose_output (&wanted);
+    GET_CLASS (self)->choose_output (&wanted, outcaps);
 
   GstStructure *out = gst_cl_fixate_format (outcaps, &wanted);
   gst_cl_fixate_size (out, &wanted);
   gst_cl_fixate_colour (out, &wanted);
-  gst_cl_fixate_light (out, incaps, &in);
+
+  GstCLToneSettings tones = get_tones (self);
+  const gchar *name = gst_structure_get_string (out, "colorimetry");
+  GstVideoColorimetry colorimetry;
+  if (name && gst_video_colorimetry_from_string (&colorimetry, name) &&
+      gst_cl_dims_hdr (&tones, &in.colorimetry, &colorimetry))
+    gst_cl_fixate_dimmed_light (out, incaps, MAX (tones.curve.target_peak, GST_CL_LEAST_TARGET));
+  else
+    gst_cl_fixate_light (out, incaps, &in);
   gst_cl_coordinate_map_describe_fields (&(GstCLCoordinateMap){ self->turn }, &in, out);
 }
 
@@ -101,7 +115,7 @@ set_info (GstCLFilter *filter, const GstVideoInfo *in, const GstVideoInfo *out, 
 
   from.finfo = gst_cl_find_plain_format (in->finfo);
   to.finfo = gst_cl_find_plain_format (out->finfo);
-  ((GstCLConvert *) filter)->conversion.colour =
+  ((GstCLConvert *) filter)->plain_colour =
       gst_cl_colour_between (&from, &to, GST_CL_SDR_WHITE_NITS);
   return TRUE;
 }
@@ -115,13 +129,17 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   GstVideoInfo turned = turn_info (self->turn, &state->sink->info);
 
   SNAPSHOT (self);
+  self->tones = get_tones (self);
+  conversion->colour = self->plain_colour;
   conversion->coordinates = (GstCLCoordinateMap){ self->turn };
   if (self->current.add_borders)
     conversion->coordinates.place = gst_cl_fit (&turned, &state->src->info);
   conversion->method = self->current.method;
   conversion->border = self->current.border;
   gst_cl_filter_set_coordinates (filter, &conversion->coordinates);
-  return is_same_picture (&state->sink->info, &state->src->info, conversion)
+  return is_same_picture (&state->sink->info, &state->src->info, conversion) &&
+          !gst_cl_dims_hdr (
+              &self->tones, &state->sink->info.colorimetry, &state->src->info.colorimetry)
       ? GST_CL_WORK_NONE
       : GST_CL_WORK_NEW_FRAME;
 }
@@ -131,14 +149,12 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
 {
   GstCLConvert *self = (GstCLConvert *) filter;
   GstCLConversion *conversion = &self->conversion;
-  GstCLToneSettings tones =
-      GET_CLASS (self)->get_tones ? GET_CLASS (self)->get_tones (self) : GST_CL_USUAL_TONES;
 
   conversion->dither = self->current.dither == DITHER_AUTO
       ? gst_cl_needs_dither (&in->info, &out->info)
       : self->current.dither;
   return gst_cl_tone_mapper_apply (
-             &self->converter.tones, tones, in, &out->info, &conversion->colour, error) &&
+             &self->converter.tones, self->tones, in, &out->info, &conversion->colour, error) &&
       gst_cl_convert (out, in, conversion, &self->converter, error);
 }
 

@@ -17,6 +17,8 @@ typedef struct {
     GstVideoOrientationMethod direction, tagged_direction;
   } settings, current;
   GstTurn turn; /* that the caps describe */
+  GstCLToneSettings tones;
+  GstCLColour plain_colour; /* for frames whose tones stay */
   GstCLConversion conversion;
   GstCLConverter converter;
 } GstCLConvert;
@@ -25,8 +27,8 @@ typedef struct {
   GstCLFilterClass parent_class;
 
   /* Optional. Changes the description of the input into what the output should be like. */
-  void (*choose_output) (GstVideoInfo *wanted);
-  /* Optional. How the frame in hand goes from HDR to SDR, if not in the usual way. */
+  void (*choose_output) (GstVideoInfo *wanted, const GstCaps *allowed);
+  /* Optional. How tones are mapped, if not in the usual way. */
   GstCLToneSettings (*get_tones) (GstCLConvert *convert);
 } GstCLConvertClass;
 

@@ -32,7 +32,7 @@ gst_cl_overlay_pad_class_init (GstCLOverlayPadClass *klass)
       GST_CL_MAX_LAYER_SIZE, 0);
   NUMBER (double, settings.layer.alpha, "alpha", "Multiplies the picture's own alpha", 0, 1, 1);
   SCALING_METHOD (settings.layer.method);
-  LAYER_SHAPE (settings.layer);
+  LAYER_SHAPE ();
   NUMBER (uint, settings.zorder, "zorder", "Higher is on top; among equals, the higher pad number",
       0, G_MAXUINT, 0);
   SWITCH (settings.layer.premultiplied, "premultiplied",

@@ -135,7 +135,7 @@ gst_cl_compositor_pad_class_init (GstCLCompositorPadClass *klass)
       GST_CL_MAX_LAYER_SIZE, -1);
   NUMBER (double, settings.layer.alpha, "alpha", "Multiplies the picture's own alpha", 0, 1, 1);
   SCALING_METHOD (settings.layer.method);
-  LAYER_SHAPE (settings.layer);
+  LAYER_SHAPE ();
   CHOICE (settings.layer.operator, "operator", "How the picture meets what is below",
       operator_get_type (), GST_CL_OPERATOR_OVER);
   CHOICE (settings.keeps_aspect, "sizing-policy", "How the picture takes its width and height",

@@ -42,17 +42,17 @@ void gst_cl_get_field (GObject *object, guint id, GValue *value, GParamSpec *spe
   CHOICE (field, "method", "How to scale", gst_cl_scaling_method_get_type (), GST_CL_METHOD_AUTO)
 GType gst_cl_scaling_method_get_type (void);
 
-/* For a field that is a GstCLLayer. */
-#define CROP(field, side) \
-  NUMBER (int, field.crop.side, "crop-" #side, \
+/* For an object whose `settings` have a GstCLLayer named `layer`. */
+#define CROP(side) \
+  NUMBER (int, settings.layer.crop.side, "crop-" #side, \
       "The pixels to cut off at the " #side ", before scaling", 0, GST_CL_MAX_SIZE, 0)
-#define LAYER_SHAPE(field) \
-  CROP (field, left); \
-  CROP (field, right); \
-  CROP (field, top); \
-  CROP (field, bottom); \
-  NUMBER (int, field.corner_radius, "corner-radius", "Rounds the corners, in the output's pixels", \
-      0, GST_CL_MAX_LAYER_SIZE, 0)
+#define LAYER_SHAPE() \
+  CROP (left); \
+  CROP (right); \
+  CROP (top); \
+  CROP (bottom); \
+  NUMBER (int, settings.layer.corner_radius, "corner-radius", \
+      "Rounds the corners, in the output's pixels", 0, GST_CL_MAX_LAYER_SIZE, 0)
 
 #define PLANES_COLOUR 7
 #define PLANES_ALL 15

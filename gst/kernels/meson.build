@@ -7,7 +7,7 @@ kernel_files = [
   'blocks.clh', 'taps.clh',
   'alpha.clh', 'mask.cl', 'sample.clh',
   'balance.clh', 'chromakey.clh', 'lut.clh', 'stages.clh', 'tones.clh',
-  'packing.cl', 'transform.cl',
+  'packing.cl', 'transform.cl', 'peak.cl', 'tonecurve.cl',
 ]
 
 kernel_list = configure_file(input: 'kernels.gresource.xml.in', output: 'kernels.gresource.xml',

@@ -369,5 +369,5 @@ void
 gst_cl_converter_clear (GstCLConverter *self)
 {
   gst_cl_device_array_clear (&self->taps.weights);
-  gst_cl_device_array_clear (&self->tones.table);
+  gst_cl_tone_mapper_clear (&self->tones);
 }

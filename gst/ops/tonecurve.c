@@ -1,119 +1,116 @@
-/* The curves that bring the light of HDR into the range of SDR.
+/* The curves that bring the light of HDR into the range of SDR, or of a dimmer HDR.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include "tonecurve.h"
 
-#include <math.h>
-
-#define GST_CL_TONE_STEPS 1024
-
-/* In nits, for a stream that names none. */
+/* In nits, for a stream that names none. HLG is rendered for this peak too. */
 #define USUAL_PEAK 1000
 
-/* BT.2390's EETF, in PQ signals divided by that of the peak: straight up to a knee, and then a
- * Hermite spline that ends flat. */
-static gdouble
-bt2390 (gdouble x, gdouble top, gdouble offset)
-{
-  gdouble knee = MAX ((1 + offset) * top - offset, 0);
-
-  if (x <= knee || top >= 1)
-    return x;
-
-  gdouble t = (x - knee) / (1 - knee);
-  return MIN (knee + (1 - knee) * t * (1 - t) * (1 - t) + (top - knee) * t * t * (3 - 2 * t), top);
-}
-
-/* In the same units: straight up to a pivot, and then a rational spline, which keeps a slope at the
- * peak and so keeps more of the highlights apart. */
-static gdouble
-spline (gdouble x, gdouble top, gdouble share)
-{
-  gdouble pivot = MIN (share, 0.99) * top, rise = top - pivot, over = x - pivot;
-
-  return over <= 0 ? x : pivot + over / (1 + over * (1 / rise - 1 / (1 - pivot)));
-}
-
-/* John Hable's filmic curve, with the constants that he published. */
-static gdouble
-hable (gdouble x)
-{
-  const gdouble a = 0.15, b = 0.5, c = 0.1, d = 0.2, e = 0.02, f = 0.3;
-
-  return (x * (a * x + c * b) + d * e) / (x * (a * x + b) + d * f) - e / f;
-}
-
-/* The Möbius transformation that leaves @knee with the slope 1 and takes @peak to 1. */
-static gdouble
-mobius (gdouble x, gdouble peak, gdouble knee)
-{
-  gdouble over = x - knee;
-
-  return over <= 0 ? x : knee + over / (1 + over * (1 / (1 - knee) - 1 / (peak - knee)));
-}
-
-/* @x and the result are 1 at the target's peak. */
-static gdouble
-apply (const GstCLToneCurve *curve, gdouble x)
-{
-  static const gdouble usual[] = { 0.5, 0.75, 0, 0.3, 0.5, 1.8, 1, 1 };
-  const gdouble gamma_toe = 0.05;
-  gdouble p = curve->parameter > 0 ? curve->parameter : usual[curve->kind];
-  gdouble peak = curve->peak / curve->target_peak, range = gst_cl_pq_from_nits (curve->peak);
-  gdouble signal = gst_cl_pq_from_nits (x * curve->target_peak) / range;
-  gdouble top = gst_cl_pq_from_nits (curve->target_peak) / range, bend = 1 / MIN (p, 1) - 1;
-
-  switch (curve->kind) {
-    case GST_CL_CURVE_BT2390:
-      return gst_cl_pq_to_nits (range * bt2390 (signal, top, p)) / curve->target_peak;
-    case GST_CL_CURVE_SPLINE:
-      return gst_cl_pq_to_nits (range * spline (signal, top, p)) / curve->target_peak;
-    case GST_CL_CURVE_HABLE:
-      return hable (x) / hable (peak);
-    case GST_CL_CURVE_MOBIUS:
-      return mobius (x, peak, MIN (p, 0.99));
-    case GST_CL_CURVE_REINHARD:
-      return x > 0 ? x / (x + bend) * (peak + bend) / peak : 0;
-    case GST_CL_CURVE_GAMMA:
-      return pow (MAX (x, gamma_toe) / peak, 1 / p) * MIN (x / gamma_toe, 1);
-    case GST_CL_CURVE_LINEAR:
-      return p * x / peak;
-    default:
-      return p * x;
-  }
-}
-
-/* Between the square roots of light. */
-static gdouble
-apply_at (const GstCLToneCurve *curve, gdouble position)
-{
-  gdouble root = position / GST_CL_TONE_STEPS,
-          y = apply (curve, root * root * curve->peak / curve->target_peak);
-
-  return sqrt (CLAMP (y, 0, 1));
-}
-
-/* Makes @table what colour.clh reads. */
-static gboolean
-tabulate (const GstCLToneCurve *curve, GstCLDeviceArray *table, GstCLQueue *queue, GError **error)
-{
-  cl_float2 lines[GST_CL_TONE_STEPS + 1];
-
-  for (gint step = 0; step <= GST_CL_TONE_STEPS; step++) {
-    gdouble from = MAX (step - 0.5, 0), to = MIN (step + 0.5, GST_CL_TONE_STEPS);
-    gdouble start = step > 0 ? apply_at (curve, from) : 0,
-            slope = (apply_at (curve, to) - start) / (to - from);
-
-    lines[step] = (cl_float2){ { start - slope * from, slope } };
-  }
-  return gst_cl_device_array_set (table, queue, lines, sizeof lines, error);
-}
+/* The float2s in the table of tones.clh, whose lines are made up to sixteen at a time. */
+#define TABLE_SIZE (1 + 1024 + 16)
+/* At least this many rows are measured, and fewer than twice as many. */
+#define MEASURED_ROWS 270
+#define GROUP 256
 
 gboolean
 gst_cl_needs_tone_mapping (const GstVideoInfo *in, const GstVideoInfo *out)
 {
   return gst_cl_is_hdr (&in->colorimetry) && !gst_cl_is_hdr (&out->colorimetry);
+}
+
+gboolean
+gst_cl_dims_hdr (const GstCLToneSettings *settings, const GstVideoColorimetry *in,
+    const GstVideoColorimetry *out)
+{
+  return gst_cl_is_hdr (in) && out->transfer == GST_VIDEO_TRANSFER_SMPTE2084 &&
+      settings->curve.target_peak > 0;
+}
+
+/* In nits, or 0 if it is to be measured. */
+static gdouble
+choose_peak (const GstCLToneSettings *settings, const GstCLFrame *in)
+{
+  if (settings->curve.peak > 0 || settings->detection == GST_CL_DETECTION_ON)
+    return settings->curve.peak;
+  if (in->info.colorimetry.transfer != GST_VIDEO_TRANSFER_SMPTE2084)
+    return USUAL_PEAK;
+  return in->peak > 0 || settings->detection == GST_CL_DETECTION_AUTO ? in->peak : USUAL_PEAK;
+}
+
+static gboolean
+measure (GstCLToneMapper *self, const GstCLFrame *in, gint *n_rows, GError **error)
+{
+  gint step = MAX (in->info.height / MEASURED_ROWS, 1);
+  GstVideoInfo pq = gst_cl_as_rgb (&in->info);
+
+  *n_rows = (in->info.height + step - 1) / step;
+  if (!gst_cl_device_array_reserve (
+          &self->rows, in->queue, 2 * MEASURED_ROWS * sizeof (cl_float2), error) ||
+      !gst_cl_device_array_reserve (&self->history, in->queue, sizeof (cl_float2), error))
+    return FALSE;
+  pq.colorimetry.transfer = GST_VIDEO_TRANSFER_SMPTE2084;
+
+  GstCLColour colour = gst_cl_colour_between (&in->info, &pq, GST_CL_SDR_WHITE_NITS);
+  GstCLLaunch *launch =
+      gst_cl_launch_on (in->queue, GST_CL_STAGE_SOURCES "cl/peak.cl", "measure_light");
+
+  gst_cl_launch_input (launch, "in", in);
+  gst_cl_launch_int (launch, step);
+  gst_cl_launch_value (launch, self->rows.buffer);
+  gst_cl_launch_colour (launch, &colour);
+  gst_cl_launch_set_group (launch, in->context->device->is_vector_cpu ? 1 : GROUP, 1);
+  return gst_cl_launch_run (launch, 1, *n_rows, error);
+}
+
+/* The seconds since the frame before @in was measured, or -1 if it was not, as after a seek back.
+ */
+static gdouble
+advance_time (GstCLToneMapper *self, const GstCLFrame *in)
+{
+  GstClockTime before = self->measured_at;
+  GstClockTime step = in->info.fps_n > 0
+      ? gst_util_uint64_scale (GST_SECOND, in->info.fps_d, in->info.fps_n)
+      : GST_SECOND / 25;
+
+  self->measured_at = in->buffer && GST_BUFFER_PTS_IS_VALID (in->buffer)
+      ? GST_BUFFER_PTS (in->buffer)
+      : before + step;
+  return self->table.buffer && self->curve.peak == 0 && self->measured_at >= before
+      ? (gdouble) (self->measured_at - before) / GST_SECOND
+      : -1;
+}
+
+static gboolean
+update_table (GstCLToneMapper *self, GstCLToneCurve curve, const GstCLFrame *in, GError **error)
+{
+  static const gdouble usual[] = { 0.5, 0.75, 0, 0.3, 0.5, 1.8, 1, 1 };
+  gdouble elapsed = advance_time (self, in);
+  gint n_rows = 0;
+
+  if (curve.peak > 0 && self->table.buffer && curve.parameter == self->curve.parameter &&
+      curve.peak == self->curve.peak && curve.target_peak == self->curve.target_peak &&
+      curve.kind == self->curve.kind)
+    return TRUE;
+  if ((curve.peak == 0 && !measure (self, in, &n_rows, error)) ||
+      !gst_cl_device_array_reserve (
+          &self->table, in->queue, TABLE_SIZE * sizeof (cl_float2), error))
+    return FALSE;
+  self->curve = curve;
+
+  GstCLLaunch *launch = gst_cl_launch_on (
+      in->queue, "cl/colour.clh cl/tones.clh cl/tonecurve.cl", "make_tone_curve");
+  gst_cl_launch_value (launch, self->table.buffer);
+  gst_cl_launch_int (launch, curve.kind);
+  gst_cl_launch_float (launch, curve.parameter > 0 ? curve.parameter : usual[curve.kind]);
+  gst_cl_launch_float (launch, curve.peak / GST_CL_GREATEST_PEAK);
+  gst_cl_launch_float (launch, curve.target_peak / GST_CL_GREATEST_PEAK);
+  gst_cl_launch_value (launch, self->rows.buffer);
+  gst_cl_launch_int (launch, n_rows);
+  gst_cl_launch_value (launch, self->history.buffer);
+  gst_cl_launch_float (launch, elapsed);
+  gst_cl_launch_set_group (launch, in->context->device->is_vector_cpu ? 1 : GROUP, 1);
+  return gst_cl_launch_run (launch, 1, 1, error);
 }
 
 gboolean
@@ -123,29 +120,29 @@ gst_cl_tone_mapper_apply (GstCLToneMapper *self, GstCLToneSettings settings, con
   GstCLToneCurve curve = settings.curve;
   GstVideoInfo target = *out;
 
-  if (!gst_cl_needs_tone_mapping (&in->info, out))
+  if (!gst_cl_needs_tone_mapping (&in->info, out) &&
+      !gst_cl_dims_hdr (&settings, &in->info.colorimetry, &out->colorimetry))
     return TRUE;
 
-  /* HLG is scaled to its display, and that of the conversion has the usual peak. */
-  if (curve.peak == 0)
-    curve.peak = in->peak > 0 && in->info.colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084
-        ? in->peak
-        : USUAL_PEAK;
-  curve.peak = MAX (curve.peak, curve.target_peak);
-  if (!self->table.buffer || curve.parameter != self->curve.parameter ||
-      curve.peak != self->curve.peak || curve.target_peak != self->curve.target_peak ||
-      curve.kind != self->curve.kind) {
-    if (!tabulate (&curve, &self->table, in->queue, error))
-      return FALSE;
-    self->curve = curve;
+  curve.peak = choose_peak (&settings, in);
+  curve.target_peak =
+      curve.target_peak > 0 ? MAX (curve.target_peak, GST_CL_LEAST_TARGET) : GST_CL_SDR_WHITE_NITS;
+  if (!update_table (self, curve, in, error)) {
+    gst_cl_tone_mapper_clear (self);
+    return FALSE;
   }
   if (target.colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
     target.colorimetry.primaries = GST_VIDEO_COLOR_PRIMARIES_BT709;
 
-  GstCLStage stage = { GST_CL_STAGE_TONES,
-    { GST_CL_TONE_STEPS, GST_CL_TONE_STEPS / sqrt (curve.peak / curve.target_peak),
-        settings.desaturation },
-    &self->table };
+  GstCLStage stage = { GST_CL_STAGE_TONES, { settings.desaturation }, &self->table };
   *colour = gst_cl_colour_through_light (&in->info, stage, curve.target_peak, &target);
   return TRUE;
+}
+
+void
+gst_cl_tone_mapper_clear (GstCLToneMapper *self)
+{
+  gst_cl_device_array_clear (&self->table);
+  gst_cl_device_array_clear (&self->rows);
+  gst_cl_device_array_clear (&self->history);
 }

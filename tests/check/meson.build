@@ -46,7 +46,7 @@ checks = {
   'elements/clcompositor': [],
   'elements/cldeinterlace': ['wide'],
   'elements/cldeshake': [],
-  'elements/cltonemap': [],
+  'elements/cltonemap': ['wide'],
   'elements/formats': ['wide'],
   'elements/cltransform': ['wide'],
   'elements/shapes': [],

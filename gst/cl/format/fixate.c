@@ -257,3 +257,23 @@ gst_cl_fixate_light (GstStructure *out, const GstCaps *incaps, const GstVideoInf
         out, GST_CL_LIGHT_LEVEL, gst_structure_get_string (own, GST_CL_LIGHT_LEVEL));
   }
 }
+
+void
+gst_cl_fixate_dimmed_light (GstStructure *out, const GstCaps *incaps, gdouble nits)
+{
+  GstVideoMasteringDisplayInfo display;
+  GstVideoContentLightLevel level = { 0 };
+
+  if (gst_video_mastering_display_info_from_caps (&display, incaps)) {
+    display.max_display_mastering_luminance = nits * 1e4;
+
+    g_autofree gchar *text = gst_video_mastering_display_info_to_string (&display);
+    gst_cl_fixate_string (out, GST_CL_MASTERING, text);
+  }
+  gst_video_content_light_level_from_caps (&level, incaps);
+  level.max_content_light_level = ceil (nits);
+  level.max_frame_average_light_level = MIN (level.max_frame_average_light_level, nits);
+
+  g_autofree gchar *text = gst_video_content_light_level_to_string (&level);
+  gst_cl_fixate_string (out, GST_CL_LIGHT_LEVEL, text);
+}

@@ -42,6 +42,10 @@ void gst_cl_fixate_colour (GstStructure *out, const GstVideoInfo *in);
 #define GST_CL_LIGHT_LEVEL "content-light-level"
 void gst_cl_fixate_light (GstStructure *out, const GstCaps *incaps, const GstVideoInfo *in);
 
+/* Gives @out those fields for the light of @incaps, once that has been dimmed to a peak of @nits.
+ */
+void gst_cl_fixate_dimmed_light (GstStructure *out, const GstCaps *incaps, gdouble nits);
+
 /* For a picture that comes from no one input: the size, rate, pixel shape and fields of @wanted. */
 void gst_cl_fixate_new (GstStructure *out, const GstVideoInfo *wanted);
 

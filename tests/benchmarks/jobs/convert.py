@@ -169,7 +169,7 @@ def tone_mapping(size: Size, memory: str) -> Job:
     sdr = Video("NV12", size)
     source = resident(video) if memory else repeated(video)
     # Every curve is a table for the one kernel. This one is in FFmpeg too.
-    checked = f"{source} ! cltonemap curve=mobius desaturation=0 ! {sdr.caps(memory)}"
+    checked = f"{source} ! cltonemap curve=mobius desaturation=0 peak=1000 ! {sdr.caps(memory)}"
     return Job(
         Gst("cltonemap", f"{source} ! cltonemap ! {sdr.caps(memory)}", "last" if memory else "all"),
         # The two treat colours outside BT.709, and the edges of chroma, differently.

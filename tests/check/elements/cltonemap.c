@@ -90,8 +90,8 @@ check (const char *fields, const char *properties, Tones tones, const char *caps
 {
   g_autoptr (Picture) input = hdr_new (fields);
   g_autoptr (Picture) output = filter_picture (input, LAYOUT_PADDED,
-      "cltonemap dither=none curve=%s desaturation=%g %s ! video/x-raw,%s", tones.curve,
-      tones.desaturation, properties, caps);
+      "cltonemap dither=none peak-detection=off curve=%s desaturation=%g %s ! video/x-raw,%s",
+      tones.curve, tones.desaturation, properties, caps);
 
   how.map_light = map_light;
   how.data = &tones;
@@ -127,8 +127,8 @@ GST_START_TEST (test_peak_comes_from_the_stream)
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autoptr (Picture) input = hdr_new (PQ);
-    g_autoptr (Picture) output = filter_picture (
-        input, LAYOUT_DEFAULT, "capssetter caps=\"video/x-raw,%s\" ! cltonemap", cases[i].fields);
+    g_autoptr (Picture) output = filter_picture (input, LAYOUT_DEFAULT,
+        "capssetter caps=\"video/x-raw,%s\" ! cltonemap peak-detection=off", cases[i].fields);
     g_autoptr (Picture) expected =
         filter_picture (input, LAYOUT_DEFAULT, "cltonemap peak=%g", cases[i].peak);
 
@@ -185,6 +185,130 @@ GST_START_TEST (test_sdr_goes_as_through_clconvert)
 }
 GST_END_TEST
 
+/* Grey of @base nits, with a ramp up to @peak in one corner. */
+static Picture *
+scene_new (double base, double peak, int width)
+{
+  Picture *picture = picture_new (FORMAT (P010_10LE), width, 39, PQ);
+
+  FOR_EACH_SAMPLE (picture, c, x, y) {
+    double nits = y >= 30 && x < 16 ? peak * (1 + (x >> 2)) / 4 : base;
+
+    SAMPLE (picture, c, x, y) = c > 0 ? 512 : round (64 + 876 * pq_from_nits (nits));
+  }
+  return picture;
+}
+
+static void
+check_measured (double peak, int width, const char *before, const char *properties)
+{
+  g_autoptr (Picture) input = scene_new (100, peak, width);
+  g_autoptr (Picture) output = filter_picture (input, LAYOUT_PADDED,
+      "%s cltonemap curve=hable dither=none %s ! video/x-raw,format=NV12", before, properties);
+  Tones tones = { "hable", pq_to_nits ((SAMPLE (input, 0, 15, 30) - 64) / 876), 0.25 };
+  g_autoptr (Picture) expected = reference_convert (
+      input, &output->info, (Conversion){ .map_light = map_light, .data = &tones });
+
+  assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "%g nits", peak);
+}
+
+GST_START_TEST (test_peak_is_measured)
+{
+  check_measured (500 << __i__, 61, "", "");
+  check_measured (
+      500 << __i__, 61, "capssetter caps=\"video/x-raw" MASTERED_AT ("1000") "\" !", "");
+  check_measured (500 << __i__, 61, "capssetter caps=\"video/x-raw" MASTERED_AT ("7000000") "\" !",
+      "peak-detection=on");
+}
+GST_END_TEST
+
+GST_START_TEST (test_wide_peak_is_measured)
+{
+  check_measured (3000, 1280, "", "");
+}
+GST_END_TEST
+
+/* The luma that the scene's grey gets. */
+static double
+play_scene (Pipeline *filter, double base, double peak)
+{
+  g_autoptr (Picture) input = scene_new (base, peak, 61);
+
+  filter_push (filter, 0, input, LAYOUT_DEFAULT);
+
+  g_autoptr (Picture) output = filter_pull (filter);
+  return SAMPLE (output, 0, 40, 4);
+}
+
+#define HABLE "cltonemap curve=hable dither=none"
+
+static double
+play_alone (double base, double peak)
+{
+  g_autoptr (Pipeline) filter = filter_new (HABLE);
+
+  return play_scene (filter, base, peak);
+}
+
+GST_START_TEST (test_measured_peak_glides_and_starts_anew_at_a_cut)
+{
+  g_autoptr (Pipeline) filter = filter_new (HABLE);
+  double luma = play_scene (filter, 100, 2000), settled = play_alone (100, 1000);
+
+  fail_unless (settled > luma + 8);
+  /* A flickering highlight, and then a dimmer one for ten seconds. */
+  for (int frame = 0; frame < 270; frame++) {
+    double next = play_scene (filter, 100, frame < 20 && frame % 2 ? 2000 : 1000);
+
+    fail_unless (fabs (next - luma) <= 1, "frame %d jumps from %g to %g", frame, luma, next);
+    luma = next;
+  }
+  fail_unless (fabs (luma - settled) <= 1, "it ends at %g, not %g", luma, settled);
+  fail_unless_equals_int (play_scene (filter, 20, 4000), play_alone (20, 4000));
+}
+GST_END_TEST
+
+static void
+dim_to_600 (double rgb[3], gconstpointer unused)
+{
+  double range = pq_from_nits (4000), top = pq_from_nits (600) / range, knee = 1.5 * top - 0.5;
+  double most = MAX (MAX (rgb[0], rgb[1]), MAX (rgb[2], 1e-9));
+  double e = MIN (pq_from_nits (most) / range, 1), t = (e - knee) / (1 - knee);
+
+  if (e > knee)
+    e = (2 * t * t * t - 3 * t * t + 1) * knee + (t * t * t - 2 * t * t + t) * (1 - knee) +
+        (-2 * t * t * t + 3 * t * t) * top;
+  for (int c = 0; c < 3; c++)
+    rgb[c] *= pq_to_nits (e * range) / most;
+}
+
+GST_START_TEST (test_pq_to_dimmer_pq)
+{
+  g_autoptr (Pipeline) filter = filter_new ("capssetter caps=\"video/x-raw" MASTERED_AT (
+      "40000000") ",content-light-level=(string)4000:800\" ! cltonemap target-peak=600 "
+                  "desaturation=0 ! video/x-raw," PQ);
+  g_autoptr (Picture) input = hdr_new (PQ);
+
+  FOR_EACH_SAMPLE (input, c, x, y)
+    if (c == 0)
+      SAMPLE (input, c, x, y) = MAX (SAMPLE (input, c, x, y), 300);
+  filter_push (filter, 0, input, LAYOUT_PADDED);
+
+  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
+  const GstStructure *caps = gst_caps_get_structure (gst_sample_get_caps (sample), 0);
+  g_autoptr (Picture) output = picture_from_sample (sample);
+  g_autoptr (Picture) expected =
+      reference_convert (input, &output->info, (Conversion){ .map_light = dim_to_600 });
+
+  fail_unless_equals_string (gst_structure_get_string (caps, "format"), "P010_10LE");
+  fail_unless_equals_string (gst_structure_get_string (caps, "content-light-level"), "600:600");
+  fail_unless (
+      g_str_has_suffix (gst_structure_get_string (caps, "mastering-display-info"), ":6000000:1"));
+  assert_pictures_close (output, expected, 1, "600 nits");
+  fail_unless (filter_passes_through (input, "cltonemap ! video/x-raw," PQ));
+}
+GST_END_TEST
+
 static Suite *
 cltonemap_suite (void)
 {
@@ -198,6 +322,10 @@ cltonemap_suite (void)
   tcase_add_test (tcase, test_no_hdr_is_left_in_the_caps);
   tcase_add_loop_test (tcase, test_grey_has_no_tint, 0, 4);
   tcase_add_test (tcase, test_sdr_goes_as_through_clconvert);
+  tcase_add_loop_test (tcase, test_peak_is_measured, 0, 4);
+  tcase_add_test (tcase, test_wide_peak_is_measured);
+  tcase_add_test (tcase, test_measured_peak_glides_and_starts_anew_at_a_cut);
+  tcase_add_test (tcase, test_pq_to_dimmer_pq);
   return suite;
 }
 

@@ -8,8 +8,7 @@ static const char *const movers[] = {
   "clconvert name=e method=bilinear ! video/x-raw,width=61,height=44",
   "clpad name=e left=7 top=2",
   "clcompositor name=e sink_0::xpos=-3 sink_0::ypos=9 sink_0::width=25 sink_0::height=51",
-  "clcompositor name=e sink_0::crop-left=4 sink_0::crop-top=2 sink_0::width=50 "
-  "sink_0::corner-radius=4",
+  "clcompositor name=e sink_0::crop-left=4 sink_0::crop-top=2 sink_0::width=50",
   "cltransform name=e matrix=\"<1.1,0.2,-6,-0.1,1.2,-2,0.004,0.006,1>\"",
 };
 

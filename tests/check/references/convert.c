@@ -114,7 +114,8 @@ convert_light (const Job *job, double rgb[3])
   const GstVideoColorimetry *a = &job->from.colorimetry, *b = &job->to.colorimetry;
   gboolean is_grey = GST_VIDEO_INFO_IS_GRAY (&job->from) || GST_VIDEO_INFO_IS_GRAY (&job->to);
 
-  if (is_grey || (a->primaries == b->primaries && a->transfer == b->transfer))
+  if (is_grey ||
+      (a->primaries == b->primaries && a->transfer == b->transfer && !job->how.map_light))
     return;
   for (int c = 0; a->transfer == GST_VIDEO_TRANSFER_SMPTE2084 && c < 3; c++)
     rgb[c] = MIN (rgb[c], 1);
