@@ -1,12 +1,13 @@
 # Each folder uses only those after it.
 modules = {
   'base': [
-    'aggregator', 'aggregatorpad', 'caps', 'children', 'element', 'elementstate', 'elementstate-context',
-    'filter', 'history', 'latelinks', 'metas', 'mixer', 'mixerpad', 'negotiate', 'packing', 'padstate',
-    'padstate-frames', 'render', 'scene', 'subtitles',
+    'aggregator', 'aggregatorpad', 'caps', 'children', 'element', 'elementstate',
+    'elementstate-context', 'filter', 'history', 'latelinks', 'metas', 'mixer', 'mixerpad',
+    'negotiate', 'packing', 'padbuffers', 'padframes', 'padstate', 'render', 'scene',
+    'subtitles',
   ],
   'interop': [
-    'dmabuf', 'dmaheap', 'host', 'import', 'interop',
+    'dmabuf', 'dmaheap', 'host', 'import', 'interop', 'ptx',
   ],
   'kernel': [
     'boxed', 'buildlog', 'copy', 'kernel', 'launch', 'program', 'recipe',
@@ -50,7 +51,7 @@ endif
 gst_cuda_dep = dependency('gstreamer-cuda-1.0', version: '>= 1.24', required: get_option('cuda'))
 cuda_args = get_option('nvidia_headers') == '' ? [] : ['-isystem', get_option('nvidia_headers')]
 if gst_cuda_dep.found() and cc.has_header('cudaGL.h', args: cuda_args, required: get_option('cuda'))
-  gstcl_sources += files('interop/cuda.c')
+  gstcl_sources += files('interop/cuda.c', 'interop/cudastream.c')
   private_deps += gst_cuda_dep
   private_args += cuda_args + ['-DHAVE_CUDA']
 endif

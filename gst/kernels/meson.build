@@ -1,13 +1,11 @@
 kernel_files = [
-  'blend.cl', 'colorkey.cl', 'colour.clh', 'convert.cl', 'convolution.cl', 'copy.cl',
-  'deinterlace.cl', 'edge.cl', 'fill.cl', 'frame.clh', 'morphology.cl',
-  'motion.cl', 'narrow.cl', 'neighbourhood.cl', 'nlmeans.cl', 'pixel.clh', 'private.clh',
-  'quick.clh', 'reduce.cl', 'remap.cl', 'scale.clh', 'separable.cl', 'transition.cl',
-  'transpose.cl', 'warp.cl', 'widergb.clh',
-  'blocks.clh', 'taps.clh',
-  'alpha.clh', 'mask.cl', 'sample.clh',
-  'balance.clh', 'chromakey.clh', 'lut.clh', 'stages.clh', 'tones.clh',
-  'packing.cl', 'transform.cl', 'peak.cl', 'tonecurve.cl',
+  'alpha.clh', 'balance.clh', 'blend.cl', 'blocks.clh', 'chromakey.clh', 'colorkey.cl',
+  'colour.clh', 'convert.cl', 'convolution.cl', 'copy.cl', 'deinterlace.cl', 'edge.cl', 'fill.cl',
+  'frame.clh', 'lut.clh', 'mask.cl', 'morphology.cl', 'motion.cl', 'narrow.cl', 'neighbourhood.cl',
+  'nlmeans.cl', 'packing.cl', 'peak.cl', 'pixel.clh', 'private.clh', 'probe.cl', 'quick.clh',
+  'reduce.cl', 'remap.cl', 'sample.clh', 'scale.clh', 'separable.cl', 'stages.clh', 'taps.clh',
+  'tonecurve.cl', 'tones.clh', 'transform.cl', 'transition.cl', 'transpose.cl', 'warp.cl',
+  'widergb.clh',
 ]
 
 kernel_list = configure_file(input: 'kernels.gresource.xml.in', output: 'kernels.gresource.xml',

@@ -229,6 +229,20 @@ set_output_caps (GstCLAggregator *self, GstCaps *caps)
   return gst_cl_pad_state_decide_allocation (self->state->src, allocation);
 }
 
+static gboolean
+follow_route (GstElement *element, GstPad *sinkpad, gpointer unused)
+{
+  GstCLAggregatorPad *pad = (GstCLAggregatorPad *) sinkpad;
+  GstCLElementState *state = SELF (element)->state;
+  g_autoptr (GError) error = NULL;
+
+  if (pad->frame && state->route && pad->frame->queue != state->route)
+    pad->frame = gst_cl_pad_state_move_to_route (pad->pad_state, pad->frame, &error);
+  if (error)
+    gst_cl_element_state_post_error (state, error);
+  return !error;
+}
+
 gboolean
 gst_cl_aggregator_negotiate (GstCLAggregator *self, GstCLAggregatorPad *model)
 {
@@ -246,7 +260,8 @@ gst_cl_aggregator_negotiate (GstCLAggregator *self, GstCLAggregatorPad *model)
         klass->fixate_caps, model->caps, gst_pad_peer_query_caps (srcpad, possible));
 
     model->has_new_caps = FALSE;
-    ok = gst_caps_is_fixed (caps) && set_output_caps (self, caps);
+    ok = gst_caps_is_fixed (caps) && set_output_caps (self, caps) &&
+        gst_element_foreach_sink_pad (GST_ELEMENT (self), follow_route, NULL);
   }
   if (!ok)
     gst_pad_mark_reconfigure (srcpad);

@@ -34,6 +34,10 @@ gst_cl_element_state_free (GstCLElementState *self)
 void
 gst_cl_element_state_stop (GstCLElementState *self)
 {
+  if (self->route)
+    gst_cl_queue_finish (self->route, NULL, NULL);
+  g_clear_pointer (&self->route, gst_cl_queue_unref);
+  self->has_chosen_route = FALSE;
   if (self->queue) {
     gst_cl_queue_finish (self->queue, &self->queue->kernels, NULL);
     g_atomic_int_add (&self->queue->n_holders, -1);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "padstate.h"
+#include "padframes.h"
 
 G_BEGIN_DECLS
 

@@ -140,7 +140,7 @@ gst_cl_element_state_end_frame (GstCLElementState *self, GError **error)
   g_mutex_unlock (&self->lock);
 
   return frames % FRAMES_PER_FENCE != 0 ||
-      gst_cl_queue_throttle (self->queue, &self->throttle, error);
+      gst_cl_queue_throttle (self->route ? self->route : self->queue, &self->throttle, error);
 }
 
 gboolean
@@ -149,7 +149,8 @@ gst_cl_element_state_drain (GstCLElementState *self)
   g_autoptr (GError) error = NULL;
 
   if (!self->context ||
-      (gst_cl_queue_finish (self->queue, &self->queue->kernels, &error) &&
+      ((!self->route || gst_cl_queue_finish (self->route, NULL, &error)) &&
+          gst_cl_queue_finish (self->queue, &self->queue->kernels, &error) &&
           gst_cl_queue_finish (self->queue, &self->queue->downloads, &error)))
     return TRUE;
   /* A source sends EOS after an error, and each element would then report the same lost device. */

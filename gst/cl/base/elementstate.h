@@ -44,7 +44,12 @@ typedef struct {
   gboolean has_failed, has_warned;
   gboolean converts_if_it_must; /* the output may have another format and colour */
 
-  GstCLStamp throttle; /* the streaming thread's */
+  /* The streaming thread's. A route is chosen with the first output caps, and stays. With one, the
+   * element's kernels get only frames that are on it. */
+  GstCLQueue *route;
+  const GstCLInterop *route_kind;
+  gboolean has_chosen_route;
+  GstCLStamp throttle;
 } GstCLElementState;
 
 /* `device`, `zero-copy` and `stats`, with the ids from 1 to this. */

@@ -2,19 +2,11 @@
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
-#include "gst/cl/cl/packing.h"
+#include "packing.h"
 
-#include "elementstate.h"
 #include "gst/cl/format/fixate.h"
 #include "gst/cl/kernel/launch.h"
 #include "metas.h"
-
-void
-gst_cl_packer_clear (GstCLPacker *self)
-{
-  gst_cl_buffer_pool_clear (&self->pool);
-  g_clear_pointer (&self->converter, gst_video_converter_free);
-}
 
 static GstBuffer *
 acquire_stand_in (GstCLPadState *pad_state, const GstVideoInfo *packed)
@@ -23,7 +15,8 @@ acquire_stand_in (GstCLPadState *pad_state, const GstVideoInfo *packed)
   GstBuffer *buffer = NULL;
 
   if (!self->pool || !gst_video_info_is_equal (&self->packed, packed)) {
-    gst_cl_packer_clear (self);
+    gst_cl_buffer_pool_clear (&self->pool);
+    g_clear_pointer (&self->converter, gst_video_converter_free);
     self->packed = *packed;
     gst_video_info_set_interlaced_format (&self->plain,
         gst_cl_find_plain_format (packed->finfo)->format, packed->interlace_mode, packed->width,
@@ -50,7 +43,7 @@ open_stand_in (GstCLPadState *pad_state, GstBuffer *buffer, GstMapFlags access, 
   if (!gst_cl_buffer_geometry_read (&geometry, &info, buffer, error))
     return NULL;
 
-  g_autoptr (GstCLFrame) frame = gst_cl_frame_new (pad_state->state->context, &info, buffer);
+  g_autoptr (GstCLFrame) frame = gst_cl_frame_new (pad_state->state->queue, &info, buffer);
   frame->peak = pad_state->peak;
   if (!gst_cl_frame_use_memory (frame, memory, &geometry, access, NULL, error))
     return NULL;
@@ -62,7 +55,7 @@ convert_on_device (const GstCLFrame *to, const GstCLFrame *from, GError **error)
 {
   gboolean packs = GST_CL_IS_PACKED (&to->info);
   GstVideoFormat format = GST_VIDEO_INFO_FORMAT (packs ? &to->info : &from->info);
-  GstCLLaunch *launch = gst_cl_launch_new (to->context, "cl/packing.cl", packs ? "pack" : "unpack");
+  GstCLLaunch *launch = gst_cl_launch_on (to->queue, "cl/packing.cl", packs ? "pack" : "unpack");
 
   gst_cl_launch_define (launch, "PACKS", packs);
   gst_cl_launch_define (launch, "IS_V210", format == GST_VIDEO_FORMAT_v210);
@@ -90,7 +83,7 @@ convert_on_host (GstCLPadState *pad_state, GstBuffer *to, GstBuffer *from, GErro
             GST_VIDEO_CONVERTER_OPT_MATRIX_MODE, GST_TYPE_VIDEO_MATRIX_MODE,
             GST_VIDEO_MATRIX_MODE_NONE, GST_VIDEO_CONVERTER_OPT_CHROMA_MODE,
             GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_NONE, NULL));
-  if (!gst_cl_element_state_note_path (pad_state->state, pad_state, "copy", error) ||
+  if (!gst_cl_pad_state_note_path (pad_state, "copy", error) ||
       !gst_cl_map_on_host (&source, in, from, GST_MAP_READ, error))
     return FALSE;
 
@@ -111,7 +104,7 @@ unpack_on_device (GstCLPadState *pad_state, GstBuffer *stand_in, GstBuffer *buff
       packed ? open_stand_in (pad_state, stand_in, GST_MAP_WRITE, error) : NULL;
   gboolean ok = plain && convert_on_device (plain, packed, error);
 
-  return packed && gst_cl_pad_state_close (pad_state, packed, ok ? error : NULL) && ok;
+  return packed && gst_cl_frame_close (packed, ok ? error : NULL) && ok;
 }
 
 GstCLFrame *

@@ -40,7 +40,9 @@ gst_cl_pad_state_reset (GstCLPadState *self)
 {
   gst_cl_buffer_pool_clear (&self->pool);
   gst_cl_buffer_pool_clear (&self->export_pool);
-  gst_cl_packer_clear (&self->packer);
+  gst_cl_buffer_pool_clear (&self->packer.pool);
+  g_clear_pointer (&self->packer.converter, gst_video_converter_free);
+  g_clear_pointer (&self->ferry, gst_memory_unref);
   gst_cl_peer_devices_clear (&self->peers);
   *self = (GstCLPadState){ self->state, self->pad };
 }
@@ -95,8 +97,19 @@ gst_cl_pad_state_choose_memory (
     GstCLPadState *self, const gchar *input_memory, GstCaps *candidates, const gchar **memory)
 {
   g_autoptr (GstCaps) peer = gst_pad_peer_query_caps (self->pad, NULL);
-  GstCaps *plain = find_named (peer, candidates, *memory = GST_CL_CAPS_FEATURE_MEMORY, NULL);
+  const GstCLInterop *input_kind = gst_cl_interop_for_feature (*memory = input_memory);
+  /* On a route, frames that stay in their own memory cost less than ours. */
+  GstCaps *plain = input_kind && input_kind->make_route &&
+          gst_cl_element_state_is_built_in (self->state) && !self->state->only_moves
+      ? find_shareable (self, input_kind, peer, candidates)
+      : NULL;
   const gchar *reason = "the peer takes it and the device can share it";
+
+  if (plain) {
+    GST_DEBUG_OBJECT (self->pad, "chose %s, since the input is in it", *memory);
+    return plain;
+  }
+  plain = find_named (peer, candidates, *memory = GST_CL_CAPS_FEATURE_MEMORY, NULL);
 
   /* Frames stay on the device under system caps too, and those let any element be put in. */
   if (plain && gst_cl_caps_find_memory (peer, SYSTEM) < gst_cl_caps_find_memory (peer, *memory)) {
@@ -208,6 +221,7 @@ gst_cl_pad_state_propose_allocation (GstCLPadState *self, GstQuery *query)
   const GstCLInterop *kind = gst_cl_interop_for_feature (gst_cl_caps_get_memory (caps));
   if (kind) {
     gst_cl_peer_devices_ask (&self->peers, self->pad);
+    self->peers.route = state->route;
 
     g_autoptr (GstBufferPool) theirs =
         kind->proposes_pool && need_pool ? kind->make_pool (&self->peers, NULL, caps) : NULL;
@@ -247,6 +261,20 @@ apply_proposal (GstBufferPool *pool, GstCaps *caps, guint size, guint least, gui
   gst_buffer_pool_set_config (pool, config);
 }
 
+static void
+choose_route (GstCLPadState *self, GstBufferPool *proposed)
+{
+  GstCLElementState *state = self->state;
+
+  if (!self->export->make_route || !gst_cl_element_state_is_built_in (state) || state->only_moves ||
+      (state->sink && state->sink->memory != self->memory))
+    return;
+  state->route = self->export->make_route (state->context, &self->peers, proposed);
+  state->route_kind = self->export;
+  GST_INFO_OBJECT (state->element, "runs its kernels through %s",
+      state->route ? self->export->path : "OpenCL, on imports");
+}
+
 static gboolean
 make_export_pool (GstCLPadState *self, GstQuery *query)
 {
@@ -260,6 +288,9 @@ make_export_pool (GstCLPadState *self, GstQuery *query)
     gst_query_parse_nth_allocation_pool (query, 0, &proposed, &size, &least, &most);
   if (proposed && !gst_buffer_pool_is_active (proposed))
     apply_proposal (proposed, caps, size, least, most);
+  if (!self->state->has_chosen_route)
+    choose_route (self, proposed);
+  self->peers.route = self->state->route;
   self->export_pool = self->export->make_pool (&self->peers, proposed, caps);
   GST_DEBUG_OBJECT (self->pad, "writes into %" GST_PTR_FORMAT ", and was proposed %" GST_PTR_FORMAT,
       self->export_pool, proposed);
@@ -312,6 +343,7 @@ gst_cl_pad_state_decide_allocation (GstCLPadState *self, GstQuery *query)
   self->export = gst_cl_interop_for_feature (self->memory);
   if (self->export && !make_export_pool (self, query))
     return FALSE;
+  self->state->has_chosen_route = TRUE;
 
   while (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_remove_nth_allocation_pool (query, 0);

@@ -6,9 +6,17 @@
 
 #include "elementstate.h"
 #include "gst/cl/memory/pool.h"
-#include "packing.h"
 
 G_BEGIN_DECLS
+
+/* See packing.h. All zeros are its start. */
+typedef struct {
+  GstVideoInfo packed, plain; /* of whole buffers, before any crop */
+  GstBufferPool *pool; /* of stand-ins */
+  GstVideoConverter *converter;
+} GstCLPacker;
+
+#define GST_CL_IS_PACKED(info) (gst_cl_packing_of ((info)->finfo) != GST_CL_PACKING_NONE)
 
 /* What downstream has said in its caps and in the allocation query. */
 typedef struct {
@@ -37,6 +45,8 @@ struct _GstCLPadState {
   GstBufferPool *export_pool;
   GstBuffer *unshared; /* from that pool, which the open frame will be copied into */
   GstCLPacker packer;
+  GstMemory *ferry; /* takes frames between OpenCL and the route */
+  GstCLFrame *off_route; /* the open output, which the kernels write a stand-in for */
 };
 
 /* Freeing and resetting do not touch the element's state, since a pad can outlive its element. */
@@ -64,40 +74,31 @@ gboolean gst_cl_pad_state_decide_allocation (GstCLPadState *pad_state, GstQuery 
 /* A buffer of CLMemory for a frame of the format and size of @info. */
 GstBuffer *gst_cl_pad_state_acquire (GstCLPadState *pad_state, const GstVideoInfo *info);
 
-/* The functions below that can fail need an @error that is not NULL, but for finishing.
- */
-
 /* Records the way that a frame took. Fails for "copy" if `zero-copy` forbids it. */
 gboolean gst_cl_pad_state_note_path (GstCLPadState *pad_state, const gchar *path, GError **error);
 
-/* Opens an input, in any memory, for reading. End that by gst_cl_frame_close (). */
-GstCLFrame *gst_cl_pad_state_read (GstCLPadState *pad_state, GstBuffer *buffer, GError **error);
-
-/* An input that may be held for as long as needed, since it is CLMemory or has been copied there.
- * Its `buffer` has the input's times, flags and metas. Free it with gst_cl_frame_free (). */
-GstCLFrame *gst_cl_pad_state_keep (GstCLPadState *pad_state, GstBuffer *buffer, GError **error);
-
-/* Opens a new output for writing. */
-GstCLFrame *gst_cl_pad_state_write (GstCLPadState *pad_state, GError **error);
-
-/* Opens an input for reading and writing, as this pad's output, where that is possible. */
-gboolean gst_cl_pad_state_can_modify (GstCLPadState *pad_state, GstBuffer *buffer);
-GstCLFrame *gst_cl_pad_state_modify (GstCLPadState *pad_state, GstBuffer *buffer, GError **error);
-
-/* Frees what either gave, and returns the buffer to push. */
-GstBuffer *gst_cl_pad_state_finish (GstCLPadState *pad_state, GstCLFrame *frame, GError **error);
-
-/* Reading, writing and finishing with no stand-in for a packed format. */
+/* The lower half of padframes.h: on OpenCL's queue, and with no stand-in for a packed format.
+ * Keeping takes a borrowed @frame. */
 GstCLFrame *gst_cl_pad_state_read_as_is (
     GstCLPadState *pad_state, GstBuffer *buffer, GError **error);
+GstCLFrame *gst_cl_pad_state_keep_as_is (
+    GstCLPadState *pad_state, GstCLFrame *frame, GError **error);
 GstCLFrame *gst_cl_pad_state_write_as_is (GstCLPadState *pad_state, GError **error);
+GstCLFrame *gst_cl_pad_state_modify_as_is (
+    GstCLPadState *pad_state, GstBuffer *buffer, GError **error);
 GstBuffer *gst_cl_pad_state_finish_as_is (
     GstCLPadState *pad_state, GstCLFrame *frame, GError **error);
+
+/* A buffer from `export_pool`. */
+GstBuffer *gst_cl_pad_state_acquire_foreign (GstCLPadState *pad_state, GError **error);
+
+/* Whether an input may be changed, and go on as this pad's output. */
+gboolean gst_cl_pad_state_can_modify (GstCLPadState *pad_state, GstBuffer *buffer);
 
 /* Whether the consumer understands how the frame lies in @buffer. */
 gboolean gst_cl_pad_state_can_push (GstCLPadState *pad_state, GstBuffer *buffer);
 
-/* Starts the download of @buffer, which is CLMemory, if the consumer will map it. */
+/* Starts the download of @buffer, if that is CLMemory and the consumer will map it. */
 gboolean gst_cl_pad_state_deliver (GstCLPadState *pad_state, GstBuffer *buffer, GError **error);
 
 G_END_DECLS

@@ -2,6 +2,7 @@
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
+#include "cudastream.h"
 #include "gst/cl/memory/pool.h"
 #include "interop.h"
 
@@ -54,26 +55,76 @@ can_share (GstCLContext *context, GstCLPeerDevices *peers, GError **why)
 
 /* Only memory that was allocated this way can be exported. */
 static GstBufferPool *
-pool_new (GstCudaContext *context, GstCaps *caps)
+pool_new (GstCudaContext *context, GstCudaStream *stream, GstCaps *caps)
 {
   GstBufferPool *pool = gst_cuda_buffer_pool_new (context);
   GstStructure *config = gst_buffer_pool_get_config (pool);
   gboolean can_export;
 
+  if (stream)
+    gst_buffer_pool_config_set_cuda_stream (config, stream);
   g_object_get (context, "os-handle", &can_export, NULL);
   if (can_export)
     gst_buffer_pool_config_set_cuda_alloc_method (config, GST_CUDA_MEMORY_ALLOC_MMAP);
   return gst_cl_pool_configured (pool, config, caps);
 }
 
+static GstCudaContext *
+find_context (GstCLPeerDevices *peers, GstBufferPool *proposed)
+{
+  if (proposed && GST_IS_CUDA_BUFFER_POOL (proposed))
+    return GST_CUDA_BUFFER_POOL (proposed)->context;
+  if (!CONTEXT_OF (peers) && gst_cuda_load_library () && CuInit (0) == CUDA_SUCCESS)
+    CONTEXT_OF (peers) = GST_OBJECT_CAST (gst_cuda_context_new (0));
+  return GST_CUDA_CONTEXT_CAST (CONTEXT_OF (peers));
+}
+
 static GstBufferPool *
 make_pool (GstCLPeerDevices *peers, GstBufferPool *proposed, GstCaps *caps)
 {
-  if (proposed && GST_IS_CUDA_BUFFER_POOL (proposed))
-    return pool_new (GST_CUDA_BUFFER_POOL (proposed)->context, caps);
-  if (!CONTEXT_OF (peers) && gst_cuda_load_library () && CuInit (0) == CUDA_SUCCESS)
-    CONTEXT_OF (peers) = GST_OBJECT_CAST (gst_cuda_context_new (0));
-  return CONTEXT_OF (peers) ? pool_new (GST_CUDA_CONTEXT (CONTEXT_OF (peers)), caps) : NULL;
+  GstCudaStream *stream = peers->route ? gst_cl_cuda_queue_get_stream (peers->route) : NULL;
+  GstCudaContext *context = stream ? stream->context : find_context (peers, proposed);
+
+  return context ? pool_new (context, stream, caps) : NULL;
+}
+
+/* On the consumer's stream, so that a whole chain has one. */
+static GstCLQueue *
+make_route (GstCLContext *context, GstCLPeerDevices *peers, GstBufferPool *proposed)
+{
+  GstCudaContext *theirs = find_context (peers, proposed);
+
+  if (!theirs || !match_device (context->device, GST_OBJECT (theirs)) ||
+      g_strcmp0 (g_getenv ("GST_CL_CUDA"), "import") == 0)
+    return NULL;
+
+  g_autoptr (GstStructure) config = proposed ? gst_buffer_pool_get_config (proposed) : NULL;
+  GstCudaStream *stream = config ? gst_buffer_pool_config_get_cuda_stream (config) : NULL;
+  stream = stream ? stream : gst_cuda_stream_new (theirs);
+
+  GstCLQueue *route = stream ? gst_cl_cuda_queue_new (context, stream) : NULL;
+  gst_clear_cuda_stream (&stream);
+  return route;
+}
+
+static GstMemory *
+make_ferry (GstCLQueue *route, gsize size)
+{
+  GstCudaStream *stream = gst_cl_cuda_queue_get_stream (route);
+  g_autoptr (GstBuffer) buffer = NULL;
+  GstVideoInfo info;
+
+  gst_video_info_set_format (&info, GST_VIDEO_FORMAT_RGBA, 4096, size / 16384 + 1);
+
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&info);
+  GstBufferPool *pool = pool_new (stream->context, stream, caps);
+  if (pool && gst_buffer_pool_set_active (pool, TRUE))
+    gst_buffer_pool_acquire_buffer (pool, &buffer, NULL);
+
+  GstMemory *memory = buffer ? gst_buffer_get_memory (buffer, 0) : NULL;
+  gst_clear_buffer (&buffer);
+  gst_cl_buffer_pool_clear (&pool);
+  return memory;
 }
 
 static gboolean
@@ -150,7 +201,7 @@ acquire_staging (GstCLPeerDevices *peers, GstCudaContext *context, const GstVide
       gst_cl_buffer_pool_clear (&peers->staging);
   }
   if (!peers->staging)
-    peers->staging = pool_new (context, caps);
+    peers->staging = pool_new (context, NULL, caps);
   if (peers->staging && gst_buffer_pool_set_active (peers->staging, TRUE))
     gst_buffer_pool_acquire_buffer (peers->staging, &buffer, NULL);
   return buffer;
@@ -195,13 +246,58 @@ mark_as_written (GstBuffer *buffer, GError **why)
 }
 
 static gboolean
+is_on_route (GstCLQueue *route, GstBuffer *buffer)
+{
+  return memory_of (buffer)->context == gst_cl_cuda_queue_get_stream (route)->context;
+}
+
+/* Whoever gets memory that has no stream takes it to be complete. */
+static gboolean
+hand_back (GstCLQueue *route, GstMemory *memory, GstMapFlags access, GError **error)
+{
+  GstCudaStream *stream = gst_cuda_memory_get_stream (GST_CUDA_MEMORY_CAST (memory));
+
+  if (!stream)
+    return access == GST_MAP_READ || gst_cl_queue_finish (route, NULL, error);
+  GST_MINI_OBJECT_FLAG_SET (memory, GST_CUDA_MEMORY_TRANSFER_NEED_SYNC);
+  return gst_cl_cuda_queue_order (route, stream, FALSE, error);
+}
+
+static gboolean
+open_on_route (GstCLForeignFrame *foreign, GstCLFrame *frame, GError **why)
+{
+  GstCudaMemory *memory = memory_of (frame->buffer);
+  GstMapInfo map;
+
+  if (!is_on_route (frame->queue, frame->buffer))
+    return gst_cl_cannot_share (why, "the memory is of another CUDA context");
+  if (!gst_memory_map (&memory->mem, &map, foreign->access | GST_MAP_CUDA))
+    return gst_cl_cannot_share (why, "the CUDA memory cannot be mapped");
+  gst_memory_unmap (&memory->mem, &map);
+  if (!gst_cl_cuda_queue_order (frame->queue, gst_cuda_memory_get_stream (memory), TRUE, why))
+    return FALSE;
+
+  /* Each plane gets the first byte, so that offsets tell of alignment as they do in a cl_mem. */
+  gst_cl_frame_place (frame, &foreign->geometry);
+  for (guint p = 0; p < frame->layout.n_planes; p++) {
+    frame->planes[p] = (cl_mem) (map.data - memory->mem.offset);
+    frame->offset[p] += memory->mem.offset;
+  }
+  foreign->hand_back = hand_back;
+  foreign->memory = &memory->mem;
+  return TRUE;
+}
+
+static gboolean
 open_frame (GstCLForeignFrame *foreign, GstCLFrame *frame, GError **why)
 {
+  if (frame->queue->runner)
+    return open_on_route (foreign, frame, why);
   if (gst_cuda_memory_get_alloc_method (memory_of (frame->buffer)) == GST_CUDA_MEMORY_ALLOC_MMAP) {
     if ((foreign->access != GST_MAP_READ && !mark_as_written (frame->buffer, why)) ||
         !map_on_device (&foreign->mapped, &foreign->geometry.stored, frame->buffer,
             GST_MAP_READ | GST_VIDEO_FRAME_MAP_FLAG_NO_REF, why) ||
-        (foreign->access == GST_MAP_READ && !finish_cuda_work (&foreign->mapped, NULL, why)))
+        !finish_cuda_work (&foreign->mapped, NULL, why))
       return FALSE;
   } else if (foreign->access != GST_MAP_READ) {
     return gst_cl_cannot_share (why, "CUDA has no memory that it can export");
@@ -227,4 +323,5 @@ query_peer (GstPad *pad)
 }
 
 const GstCLInterop gst_cl_cuda_interop = { "cuda", GST_CAPS_FEATURE_MEMORY_CUDA_MEMORY, NULL, holds,
-  can_share, open_frame, make_pool, .proposes_pool = TRUE, .query_peer = query_peer, match_device };
+  can_share, open_frame, make_pool, .proposes_pool = TRUE, .query_peer = query_peer, match_device,
+  .make_route = make_route, is_on_route, make_ferry };

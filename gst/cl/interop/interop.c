@@ -83,8 +83,9 @@ static gboolean
 give_back (gpointer lender, GError **error)
 {
   g_autofree GstCLForeignFrame *self = lender;
-  gboolean ok =
-      gst_cl_imports_release (self->imports, G_N_ELEMENTS (self->imports), self->queue, error);
+  gboolean ok = self->hand_back
+      ? self->hand_back (self->queue, self->memory, self->access, error)
+      : gst_cl_imports_release (self->imports, G_N_ELEMENTS (self->imports), self->queue, error);
 
   if (self->mapped.buffer)
     gst_video_frame_unmap (&self->mapped);
@@ -97,7 +98,7 @@ gst_cl_frame_borrow (GstCLFrame *frame, const GstCLBufferGeometry *geometry, Gst
     GstCLPeerDevices *peers, GError **why)
 {
   for (const GstCLInterop *const *kind = gst_cl_interops; *kind; kind++) {
-    if (!(*kind)->holds (frame->buffer))
+    if (!(*kind)->holds (frame->buffer) || (frame->queue->runner && !(*kind)->make_route))
       continue;
 
     GstCLForeignFrame terms = { *kind, frame->queue, peers, *geometry, access };

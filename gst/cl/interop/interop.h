@@ -15,6 +15,7 @@ typedef struct _GstCLInterop GstCLInterop;
  * context or the like. All zeros are none. */
 typedef struct {
   GstObject *devices[GST_CL_MAX_INTEROPS];
+  GstCLQueue *route; /* the element's, if it has one; not a reference */
   GstBufferPool *staging; /* for a kind whose frames may need a copy on the device */
 } GstCLPeerDevices;
 
@@ -31,6 +32,9 @@ typedef struct {
   GstCLBufferGeometry geometry;
   GstMapFlags access;
   GstCLImport *imports[4]; /* acquired */
+  /* On a route: orders whoever has the memory next behind its kernels, with no wait. */
+  gboolean (*hand_back) (GstCLQueue *route, GstMemory *memory, GstMapFlags access, GError **error);
+  GstMemory *memory; /* for that */
   GstVideoFrame mapped; /* if it has a buffer, it is unmapped at the end */
 } GstCLForeignFrame;
 
@@ -58,6 +62,14 @@ struct _GstCLInterop {
   /* Whether @device can share the frames of that, or with NULL, of any. */
   gboolean (*match_device) (const GstCLDevice *device, GstObject *peer_device);
   GstCLSharing (*context_properties) (GstObject *peer_device);
+  /* A route is a queue that runs our kernels in this API's own context, and `open` takes it too.
+   * NULL if there can be none. @proposed is downstream's pool, or NULL. */
+  GstCLQueue *(*make_route) (
+      GstCLContext *context, GstCLPeerDevices *peers, GstBufferPool *proposed);
+  gboolean (*is_on_route) (GstCLQueue *route, GstBuffer *buffer); /* which it holds */
+  /* Memory of at least @size bytes that both @route and OpenCL can open, or NULL. */
+  GstMemory *(*make_ferry) (GstCLQueue *route, gsize size);
+
   /* Its caps come after the system's, and it is only written where the input is of this kind. */
   gboolean is_last_resort;
 };

@@ -10,7 +10,7 @@ copy_frame (const GstCLFrame *frame)
 {
   GstCLFrame *copy = g_memdup2 (frame, sizeof *frame);
 
-  gst_object_ref (copy->context);
+  gst_cl_queue_ref (copy->queue);
   if (copy->buffer)
     gst_buffer_ref (copy->buffer);
   copy->memory = NULL;

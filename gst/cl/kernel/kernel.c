@@ -29,10 +29,12 @@ gst_cl_kernel_unref (GstCLKernel *self)
 GstCLKernel *
 gst_cl_kernel_new (GstCLContext *context, cl_kernel handle, const gchar *name, GError **error)
 {
+  static gint n_kernels;
   g_autoptr (GstCLKernel) self = g_atomic_rc_box_new0 (GstCLKernel);
   size_t *most = &self->max_group_size, *required = self->required_group;
 
-  *self = (GstCLKernel){ handle, g_strdup (name), .idle = gst_atomic_queue_new (16) };
+  *self = (GstCLKernel){ g_atomic_int_add (&n_kernels, 1), handle, g_strdup (name),
+    .idle = gst_atomic_queue_new (16) };
   gst_atomic_queue_push (self->idle, handle);
   if (!GST_CL_CALL (error, clGetKernelWorkGroupInfo, handle, context->device->id,
           CL_KERNEL_WORK_GROUP_SIZE, sizeof *most, most, NULL) ||
@@ -83,6 +85,11 @@ take_handle (GstCLKernel *self, GError **error)
 gboolean
 gst_cl_kernel_enqueue (GstCLKernel *self, GstCLQueue *queue, const GstCLCall *call, GError **error)
 {
+  if (call->size[0] == 0 || call->size[1] == 0)
+    return TRUE;
+  if (queue->runner)
+    return queue->runner->launch (queue->stream, self, call, error);
+
   cl_kernel handle = take_handle (self, error);
   gboolean ok = handle != NULL;
 
@@ -92,9 +99,8 @@ gst_cl_kernel_enqueue (GstCLKernel *self, GstCLQueue *queue, const GstCLCall *ca
       g_prefix_error (error, "argument %u: ", i);
   }
   ok = ok &&
-      (call->size[0] == 0 || call->size[1] == 0 ||
-          GST_CL_ENQUEUE (error, clEnqueueNDRangeKernel, queue, handle, call->n_dimensions, NULL,
-              call->size, call->group[0] ? call->group : NULL, 0, NULL, NULL));
+      GST_CL_ENQUEUE (error, clEnqueueNDRangeKernel, queue, handle, call->n_dimensions, NULL,
+          call->size, call->group[0] ? call->group : NULL, 0, NULL, NULL);
   if (handle)
     gst_atomic_queue_push (self->idle, handle);
   return ok;

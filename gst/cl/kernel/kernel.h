@@ -10,7 +10,8 @@ G_BEGIN_DECLS
 
 #define GST_CL_MAX_ARGUMENTS 128
 
-typedef struct {
+typedef struct _GstCLKernel {
+  guint serial; /* tells it from every other */
   cl_kernel handle; /* for questions */
   gchar *name;
   size_t max_group_size, required_group[3];
@@ -19,7 +20,7 @@ typedef struct {
 } GstCLKernel;
 
 /* One run. */
-typedef struct {
+typedef struct _GstCLCall {
   size_t size[3], group[3]; /* a group of 0 is the driver's to choose */
   guint n_dimensions, n_arguments;
   guint32 sizes[GST_CL_MAX_ARGUMENTS];

@@ -137,6 +137,9 @@ add_frame (GstCLLaunch *self, const gchar *name, const GstCLFrame *frame, gboole
   /* An application's launch has frames of two streams, which one queue must then serve. */
   if (frame->context != self->context)
     self->fault = "a frame belongs to another context";
+  else if (self->queue && self->queue != frame->queue &&
+      (self->queue->runner || frame->queue->runner))
+    self->fault = "a frame belongs to another API";
   else if (self->queue && self->queue != frame->queue)
     gst_cl_context_get_queue (self->context);
   self->queue = frame->queue;

@@ -9,7 +9,7 @@
 
 #define STAND_IN_MARK "_is_not_given"
 
-G_STATIC_ASSERT (sizeof (GstCLRole) == sizeof (GstCLLayout) + 3);
+G_STATIC_ASSERT (sizeof (GstCLRole) == sizeof (GstCLLayout) + 4);
 
 static const gsize value_sizes[] = {
   [GST_CL_INGREDIENT_DEFINE] = sizeof (gint), [GST_CL_INGREDIENT_ROLE] = sizeof (GstCLRole)

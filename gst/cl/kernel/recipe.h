@@ -11,7 +11,8 @@ G_BEGIN_DECLS
 /* A FRAME () parameter of a kernel. It has no padding, so that it can be compared as bytes. */
 typedef struct {
   GstCLLayout layout;
-  guint8 images, writable, regular;
+  guint8 images, writable;
+  guint16 regular;
 } GstCLRole;
 
 typedef enum {

@@ -11,8 +11,7 @@ replace (GstCLDeviceArray *self, GstCLQueue *queue, gconstpointer data, gsize si
   self->buffer = gst_cl_queue_allocate (queue, size, data, error);
   if (!self->buffer)
     return FALSE;
-  gst_object_ref (queue->context);
-  self->queue = queue;
+  self->queue = gst_cl_queue_ref (queue);
   self->size = size;
   self->contents = g_memdup2 (data, size);
   return TRUE;
@@ -38,7 +37,7 @@ gst_cl_device_array_clear (GstCLDeviceArray *self)
 {
   if (self->queue) {
     gst_cl_queue_release (self->queue, self->buffer);
-    gst_object_unref (self->queue->context);
+    gst_cl_queue_unref (self->queue);
   }
   g_free (self->contents);
   *self = (GstCLDeviceArray){ 0 };

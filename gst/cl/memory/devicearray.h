@@ -8,7 +8,7 @@
 
 /* All zeros are an empty array. Work that has been enqueued keeps the buffer that it was given. */
 typedef struct {
-  GstCLQueue *queue; /* it holds a reference to the context of that */
+  GstCLQueue *queue;
   cl_mem buffer;
   gsize size;
   gpointer contents;

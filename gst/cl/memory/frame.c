@@ -14,8 +14,8 @@ gst_cl_frame_new (GstCLQueue *queue, const GstVideoInfo *info, GstBuffer *buffer
   GstCLFrame *frame = g_new0 (GstCLFrame, 1);
 
   frame->serial = g_atomic_int_add (&n_frames, 1);
-  frame->context = gst_object_ref (queue->context);
-  frame->queue = queue;
+  frame->context = queue->context;
+  frame->queue = gst_cl_queue_ref (queue);
   frame->info = *info;
   frame->buffer = buffer ? gst_buffer_ref (buffer) : NULL;
   frame->layout = gst_cl_layout_of (info->finfo);
@@ -31,12 +31,15 @@ gst_cl_frame_close (GstCLFrame *frame, GError **error)
     gst_cl_storage_end_use (gst_cl_memory_get_storage (frame->memory), queue, frame->access);
   else if (frame->images && (frame->context->device->quirks & GST_CL_QUIRK_FREES_IMAGES_IN_USE))
     gst_cl_queue_finish (queue, &queue->kernels, NULL);
-  for (guint p = 0; !frame->memory && p < G_N_ELEMENTS (frame->planes); p++)
+  /* A borrowed pointer has no references to count. */
+  for (guint p = 0;
+       !frame->memory && !(frame->release && queue->runner) && p < G_N_ELEMENTS (frame->planes);
+       p++)
     gst_cl_queue_release (queue, frame->planes[p]);
 
   gboolean ok = !frame->release || frame->release (frame->lender, error);
   gst_clear_buffer (&frame->buffer);
-  gst_object_unref (frame->context);
+  gst_cl_queue_unref (queue);
   g_free (frame);
   return ok;
 }

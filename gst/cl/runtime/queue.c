@@ -43,6 +43,37 @@ gst_cl_queue_free (GstCLQueue *self)
   g_free (self);
 }
 
+GstCLQueue *
+gst_cl_queue_new_for_runner (GstCLContext *context, const GstCLRunner *runner, gpointer stream)
+{
+  GstCLQueue queue = { gst_object_ref (context), .runner = runner, stream };
+
+  return g_atomic_rc_box_dup (sizeof queue, &queue);
+}
+
+GstCLQueue *
+gst_cl_queue_ref (GstCLQueue *self)
+{
+  gst_object_ref (self->context);
+  return self->runner ? g_atomic_rc_box_acquire (self) : self;
+}
+
+static void
+free_stream (gpointer queue)
+{
+  ((GstCLQueue *) queue)->runner->free (((GstCLQueue *) queue)->stream);
+}
+
+void
+gst_cl_queue_unref (GstCLQueue *self)
+{
+  GstCLContext *context = self->context;
+
+  if (self->runner)
+    g_atomic_rc_box_release_full (self, free_stream);
+  gst_object_unref (context);
+}
+
 void
 gst_cl_queue_join (GstCLQueue *self, GstCLQueue *other)
 {
@@ -197,6 +228,9 @@ gst_cl_queue_follow (
 gboolean
 gst_cl_queue_throttle (GstCLQueue *self, GstCLStamp *previous, GError **error)
 {
+  if (self->runner)
+    return self->runner->throttle (self->stream, error);
+
   Fence fence = { 0 };
   gboolean ok = gst_cl_stamp_wait (*previous, error) &&
       hold_fence (*previous = gst_cl_queue_stamp (self), &fence, error);
@@ -210,6 +244,8 @@ gst_cl_queue_finish (GstCLQueue *self, const cl_command_queue *which, GError **e
 {
   cl_event event = NULL;
 
+  if (self->runner)
+    return self->runner->read (self->stream, NULL, NULL, 0, error);
   if (which == &self->kernels)
     return gst_cl_stamp_wait (gst_cl_queue_stamp (self), error);
   return mark (self, which, &event, error) ? gst_cl_wait_for_event (self->context, &event, error)
@@ -219,6 +255,9 @@ gst_cl_queue_finish (GstCLQueue *self, const cl_command_queue *which, GError **e
 cl_mem
 gst_cl_queue_allocate (GstCLQueue *self, gsize size, gconstpointer data, GError **error)
 {
+  if (self->runner)
+    return self->runner->allocate (self->stream, size, data, error);
+
   cl_int status;
   cl_mem buffer = clCreateBuffer (self->context->handle,
       data ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE, size, (gpointer) data,
@@ -231,12 +270,17 @@ gst_cl_queue_allocate (GstCLQueue *self, gsize size, gconstpointer data, GError 
 void
 gst_cl_queue_release (GstCLQueue *self, cl_mem buffer)
 {
-  g_clear_pointer (&buffer, clReleaseMemObject);
+  if (buffer && self->runner)
+    self->runner->release (self->stream, buffer);
+  else if (buffer)
+    clReleaseMemObject (buffer);
 }
 
 gboolean
 gst_cl_queue_read (GstCLQueue *self, cl_mem buffer, gpointer data, gsize size, GError **error)
 {
+  if (self->runner)
+    return self->runner->read (self->stream, buffer, data, size, error);
   return GST_CL_CALL (error, clEnqueueReadBuffer, gst_cl_queue_peek (self, &self->kernels), buffer,
       CL_TRUE, 0, size, data, 0, NULL, NULL);
 }

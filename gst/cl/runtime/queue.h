@@ -12,12 +12,30 @@ G_BEGIN_DECLS
 
 #define GST_CL_N_FENCES 16
 
+struct _GstCLKernel;
+struct _GstCLCall;
+
+/* Another API that runs kernels in its own context, so that the GPU does not switch between the
+ * two. Its device pointers stand in for cl_mem. Each function takes the queue's `stream` first. */
+typedef struct {
+  gboolean (*launch) (gpointer stream, const struct _GstCLKernel *kernel,
+      const struct _GstCLCall *call, GError **error);
+  cl_mem (*allocate) (gpointer stream, gsize size, gconstpointer data, GError **error);
+  void (*release) (gpointer stream, cl_mem buffer);
+  /* Waits for the kernels so far, and then reads @buffer unless @size is 0. */
+  gboolean (*read) (gpointer stream, cl_mem buffer, gpointer data, gsize size, GError **error);
+  gboolean (*throttle) (gpointer stream, GError **error);
+  GDestroyNotify free;
+} GstCLRunner;
+
 /* Linked elements share one, so their kernels run in order with no events between them. It lives
  * as long as its context, and serves another stream when nobody holds it. Any thread may use it. */
 typedef struct {
   GstCLContext *context;
   cl_command_queue kernels, uploads, downloads;
   gint n_holders; /* atomic */
+  const GstCLRunner *runner; /* in place of those three, or NULL */
+  gpointer stream;
 
   /*< private >*/
   cl_command_queue retired; /* what `kernels` was before it joined another */
@@ -36,6 +54,15 @@ typedef struct {
 /* For the context. @kernels may be NULL. */
 GstCLQueue *gst_cl_queue_new (GstCLContext *context, cl_command_queue kernels, GError **error);
 void gst_cl_queue_free (GstCLQueue *queue);
+
+/* A new reference to a queue that serves one element. It takes @stream. It has no stamps, and no
+ * CLMemory can be used on it. */
+GstCLQueue *gst_cl_queue_new_for_runner (
+    GstCLContext *context, const GstCLRunner *runner, gpointer stream);
+
+/* A reference keeps the context alive too. */
+GstCLQueue *gst_cl_queue_ref (GstCLQueue *queue);
+void gst_cl_queue_unref (GstCLQueue *queue);
 
 /* Makes @queue run its kernels on those of @other from now on, behind what it has already. */
 void gst_cl_queue_join (GstCLQueue *queue, GstCLQueue *other);

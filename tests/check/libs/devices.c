@@ -3,6 +3,8 @@
 #include "rig.h"
 #include "support/support.h"
 
+#include "gst/cl/interop/ptx.h"
+
 #include "gst/cl/cl.h"
 
 #define SOURCE "videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8,width=16,height=8"
@@ -215,6 +217,19 @@ GST_START_TEST (test_rank_is_none)
 }
 GST_END_TEST
 
+GST_START_TEST (test_unknown_ptx_is_refused)
+{
+  const char *const unknown[] = { ".entry k { mov.b32 %r1, %envreg10; }",
+    ".entry k (.param .texref t)", ".entry k (.param .u64 .ptr .shared .align 4 p)", "\177ELF" };
+  g_autofree char *ptx =
+      gst_cl_adapt_ptx (".entry k { a %envreg3; b %envreg7; c %envreg9; }", NULL);
+
+  fail_unless_equals_string (ptx, ".entry k { a 0; b %nctaid.y; c 2; }");
+  for (guint i = 0; i < G_N_ELEMENTS (unknown); i++)
+    fail_if (gst_cl_adapt_ptx (unknown[i], NULL), "%s", unknown[i]);
+}
+GST_END_TEST
+
 static Suite *
 devices_suite (void)
 {
@@ -222,6 +237,7 @@ devices_suite (void)
   TCase *tcase = tcase_create ("general");
 
   suite_add_tcase (suite, tcase);
+  tcase_add_test (tcase, test_unknown_ptx_is_refused);
   tcase_add_test (tcase, test_ways_to_name_a_device);
   tcase_add_loop_test (tcase, test_miss_lists_the_devices, 0, G_N_ELEMENTS (elements));
   tcase_add_test (tcase, test_miss_names_a_failed_driver);

@@ -1,4 +1,4 @@
-/* One pad's buffers as frames on the device.
+/* One pad's buffers as OpenCL's frames, in the buffers' own format.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
@@ -187,14 +187,9 @@ gst_cl_pad_state_read_as_is (GstCLPadState *self, GstBuffer *buffer, GError **er
 }
 
 GstCLFrame *
-gst_cl_pad_state_keep (GstCLPadState *self, GstBuffer *buffer, GError **error)
+gst_cl_pad_state_keep_as_is (GstCLPadState *self, GstCLFrame *frame, GError **error)
 {
-  GstCLFrame *frame = gst_cl_pad_state_read (self, buffer, error);
-
-  if (!frame || !frame->release)
-    return frame;
-
-  g_autoptr (GstBuffer) copy = acquire_like (self, &self->info, 0, 0, buffer);
+  g_autoptr (GstBuffer) copy = acquire_like (self, &self->info, 0, 0, frame->buffer);
   GstCLFrame *target = open_own (self, copy, 0, 0, GST_MAP_WRITE, error);
   gboolean ok = target && gst_cl_frame_copy (target, frame, error);
 
@@ -203,8 +198,8 @@ gst_cl_pad_state_keep (GstCLPadState *self, GstBuffer *buffer, GError **error)
   return ok ? open_own (self, copy, 0, 0, GST_MAP_READ, error) : NULL;
 }
 
-static GstBuffer *
-acquire_foreign (GstCLPadState *self, GError **error)
+GstBuffer *
+gst_cl_pad_state_acquire_foreign (GstCLPadState *self, GError **error)
 {
   g_autoptr (GstBuffer) buffer = NULL;
   GstFlowReturn flow = self->export_pool
@@ -225,7 +220,8 @@ acquire_foreign (GstCLPadState *self, GError **error)
 GstCLFrame *
 gst_cl_pad_state_write_as_is (GstCLPadState *self, GError **error)
 {
-  g_autoptr (GstBuffer) theirs = self->export ? acquire_foreign (self, error) : NULL;
+  g_autoptr (GstBuffer) theirs =
+      self->export ? gst_cl_pad_state_acquire_foreign (self, error) : NULL;
   GstCLBufferGeometry geometry;
   GstCLFrame *frame = NULL;
 
@@ -268,6 +264,10 @@ gst_cl_pad_state_can_modify (GstCLPadState *self, GstBuffer *buffer)
       !gst_cl_pad_state_can_push (self, buffer) ||
       !gst_cl_buffer_geometry_read (&geometry, &self->info, buffer, NULL))
     return FALSE;
+  if (self->state->route)
+    return self->export == self->state->route_kind &&
+        self->export->is_on_route (self->state->route, buffer) &&
+        !GST_MEMORY_IS_READONLY (gst_buffer_peek_memory (buffer, 0));
 
   GstMemory *memory = peek_usable_memory (self, buffer, &geometry);
   return memory && !GST_MEMORY_IS_READONLY (memory) && !gst_cl_memory_get_shape (memory)->images &&
@@ -275,7 +275,7 @@ gst_cl_pad_state_can_modify (GstCLPadState *self, GstBuffer *buffer)
 }
 
 GstCLFrame *
-gst_cl_pad_state_modify (GstCLPadState *self, GstBuffer *buffer, GError **error)
+gst_cl_pad_state_modify_as_is (GstCLPadState *self, GstBuffer *buffer, GError **error)
 {
   GstCLBufferGeometry geometry;
 
@@ -290,6 +290,8 @@ gst_cl_pad_state_deliver (GstCLPadState *self, GstBuffer *buffer, GError **error
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
   gboolean started;
 
+  if (!gst_is_cl_memory (memory))
+    return gst_cl_pad_state_note_path (self, self->export ? self->export->path : "none", error);
   if (self->consumer.is_ours && !self->state->always_downloads)
     return gst_cl_pad_state_note_path (self, "cl", error);
   return gst_cl_storage_download (gst_cl_memory_get_storage (memory), &started, error) &&
@@ -328,25 +330,4 @@ gst_cl_pad_state_finish_as_is (GstCLPadState *self, GstCLFrame *frame, GError **
     return copy_through_host (self, unshared, buffer, error) ? g_steal_pointer (&unshared) : NULL;
   return is_lent || gst_cl_pad_state_deliver (self, buffer, error) ? g_steal_pointer (&buffer)
                                                                    : NULL;
-}
-
-GstCLFrame *
-gst_cl_pad_state_read (GstCLPadState *self, GstBuffer *buffer, GError **error)
-{
-  return (GST_CL_IS_PACKED (&self->info) ? gst_cl_packer_read : gst_cl_pad_state_read_as_is) (
-      self, buffer, error);
-}
-
-GstCLFrame *
-gst_cl_pad_state_write (GstCLPadState *self, GError **error)
-{
-  return (GST_CL_IS_PACKED (&self->info) ? gst_cl_packer_write : gst_cl_pad_state_write_as_is) (
-      self, error);
-}
-
-GstBuffer *
-gst_cl_pad_state_finish (GstCLPadState *self, GstCLFrame *frame, GError **error)
-{
-  return (GST_CL_IS_PACKED (&self->info) ? gst_cl_packer_finish : gst_cl_pad_state_finish_as_is) (
-      self, frame, error);
 }
