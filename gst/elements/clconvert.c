@@ -137,9 +137,9 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   conversion->method = self->current.method;
   conversion->border = self->current.border;
   gst_cl_filter_set_coordinates (filter, &conversion->coordinates);
-  return is_same_picture (&state->sink->info, &state->src->info, conversion) &&
-          !gst_cl_dims_hdr (
-              &self->tones, &state->sink->info.colorimetry, &state->src->info.colorimetry)
+  self->changes_tones =
+      gst_cl_tones_change (&self->tones, &state->sink->info, input, &state->src->info);
+  return !self->changes_tones && is_same_picture (&state->sink->info, &state->src->info, conversion)
       ? GST_CL_WORK_NONE
       : GST_CL_WORK_NEW_FRAME;
 }
@@ -156,6 +156,19 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
   return gst_cl_tone_mapper_apply (
              &self->converter.tones, self->tones, in, &out->info, &conversion->colour, error) &&
       gst_cl_convert (out, in, conversion, &self->converter, error);
+}
+
+static GstFlowReturn
+generate_output (GstBaseTransform *trans, GstBuffer **output)
+{
+  GstFlowReturn flow =
+      GST_BASE_TRANSFORM_CLASS (gst_cl_convert_parent_class)->generate_output (trans, output);
+
+  if (*output && ((GstCLConvert *) trans)->changes_tones && gst_cl_buffer_get_hdr (*output)) {
+    *output = gst_buffer_make_writable (*output);
+    gst_cl_buffer_remove_hdr (*output);
+  }
+  return flow;
 }
 
 static void
@@ -231,6 +244,7 @@ gst_cl_convert_class_init (GstCLConvertClass *klass)
       "Converts format and colour, scales, adds borders and turns");
 
   GST_BASE_TRANSFORM_CLASS (klass)->sink_event = sink_event;
+  GST_BASE_TRANSFORM_CLASS (klass)->generate_output = generate_output;
   filter_class->transform_caps = transform_caps;
   filter_class->fixate_caps = fixate_caps;
   filter_class->set_info = set_info;

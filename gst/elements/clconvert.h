@@ -18,6 +18,7 @@ typedef struct {
   } settings, current;
   GstTurn turn; /* that the caps describe */
   GstCLToneSettings tones;
+  gboolean changes_tones; /* of the frame in hand */
   GstCLColour plain_colour; /* for frames whose tones stay */
   GstCLConversion conversion;
   GstCLConverter converter;

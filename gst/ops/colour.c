@@ -245,20 +245,61 @@ has_same_gamut (const GstVideoInfo *from, const GstVideoInfo *to)
       gst_video_color_primaries_is_equivalent (a, b);
 }
 
+static Affine
+affine_of (const gdouble m[3][3])
+{
+  Affine a = { 0 };
+
+  for (guint row = 0; row < 3; row++)
+    memcpy (a.m[row], m[row], sizeof m[row]);
+  return a;
+}
+
+/* Adds the stage, and gives the matrices to PQ signals and from their light to BT.2020. */
+static void
+add_reshaping (
+    GstCLColour *colour, const GstCLColourSource *from, Affine *to_signal, Affine *to_rgb)
+{
+  /* BT.2100's matrix from RGB to LMS includes this crosstalk, and Dolby Vision's LMS has none. */
+  static const Affine to_lms = { { { 1688 / 4096.0, 2146 / 4096.0, 262 / 4096.0 },
+      { 683 / 4096.0, 2951 / 4096.0, 462 / 4096.0 },
+      { 99 / 4096.0, 309 / 4096.0, 3688 / 4096.0 } } };
+  static const Affine crosstalk = { { { 0.92, 0.04, 0.04 }, { 0.04, 0.92, 0.04 },
+      { 0.04, 0.04, 0.92 } } };
+  const GstCLReshaping *reshaping = from->reshaping;
+  GstCLStage stage = { GST_CL_STAGE_RESHAPE, .table = from->pieces };
+  Affine shift = identity;
+
+  for (guint c = 0; c < 3; c++) {
+    stage.values[c] = reshaping->least[c];
+    stage.values[4 + c] = reshaping->most[c];
+    stage.values[8 + c] = reshaping->n_pieces[c];
+    shift.m[c][3] = -reshaping->offsets[c];
+  }
+  gst_cl_colour_add (colour, stage);
+  *to_signal = compose (shift, affine_of (reshaping->to_signal));
+  *to_rgb = compose (affine_of (reshaping->to_lms), compose (crosstalk, invert (to_lms)));
+}
+
 /* To light in the primaries of @to that is 1 at @unit_nits. */
 static GstCLColour
 decode_light (
-    const GstVideoInfo *from, const GstVideoInfo *to, gdouble white_nits, gdouble unit_nits)
+    const GstCLColourSource *source, const GstVideoInfo *to, gdouble white_nits, gdouble unit_nits)
 {
-  Affine gamut = has_same_gamut (from, to)
-      ? identity
-      : compose (to_xyz (from->colorimetry.primaries), invert (to_xyz (to->colorimetry.primaries)));
+  const GstVideoInfo *from = &source->info;
+  Affine to_signal = decoding (from, to), to_rgb = identity;
   GstCLColour colour = { 0 };
 
+  if (source->reshaping)
+    add_reshaping (&colour, source, &to_signal, &to_rgb);
+  if (!has_same_gamut (from, to))
+    to_rgb = compose (to_rgb,
+        compose (
+            to_xyz (from->colorimetry.primaries), invert (to_xyz (to->colorimetry.primaries))));
   gst_cl_colour_add (
-      &colour, curve_stage (GST_CL_STAGE_DECODE_POWER, decoding (from, to), &from->colorimetry));
+      &colour, curve_stage (GST_CL_STAGE_DECODE_POWER, to_signal, &from->colorimetry));
   gst_cl_colour_add (
-      &colour, matrix_stage (compose (gamut, scaling (nits_of (from, white_nits) / unit_nits))));
+      &colour, matrix_stage (compose (to_rgb, scaling (nits_of (from, white_nits) / unit_nits))));
   return colour;
 }
 
@@ -279,7 +320,7 @@ gst_cl_colour_between (const GstVideoInfo *from, const GstVideoInfo *to, gdouble
     add_matrix (&colour, compose (decoding (from, to), encoding (to, from)));
     return colour;
   }
-  colour = decode_light (from, to, white_nits, nits_of (to, white_nits));
+  colour = decode_light (&(GstCLColourSource){ *from }, to, white_nits, nits_of (to, white_nits));
   encode_light (&colour, from, to);
   return colour;
 }
@@ -297,15 +338,16 @@ gst_cl_colour_through (
 }
 
 GstCLColour
-gst_cl_colour_through_light (
-    const GstVideoInfo *from, GstCLStage stage, gdouble white_nits, const GstVideoInfo *to)
+gst_cl_colour_through_light (const GstCLColourSource *from, const GstCLStage *stage,
+    gdouble white_nits, const GstVideoInfo *to)
 {
   GstCLColour colour = decode_light (from, to, white_nits, white_nits);
 
-  gst_cl_colour_add (&colour, with_luminance (stage, to->colorimetry.primaries));
+  if (stage)
+    gst_cl_colour_add (&colour, with_luminance (*stage, to->colorimetry.primaries));
   if (gst_cl_is_hdr (&to->colorimetry))
     gst_cl_colour_add (&colour, matrix_stage (scaling (white_nits / nits_of (to, white_nits))));
-  encode_light (&colour, from, to);
+  encode_light (&colour, &from->info, to);
   return colour;
 }
 

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "hdrmeta.h"
 #include "stages.h"
 
 /* The white of SDR video among HDR, by BT.2408. */
@@ -29,10 +30,17 @@ GstCLColour gst_cl_colour_for_drawing (const GstVideoInfo *from, const GstVideoI
 GstCLColour gst_cl_colour_through (
     const GstVideoInfo *in, const GstVideoInfo *between, GstCLStage stage, const GstVideoInfo *out);
 
+/* An input, which is PQ in BT.2020 if it has a reshaping. `pieces` then holds that one's pieces. */
+typedef struct {
+  GstVideoInfo info;
+  const GstCLReshaping *reshaping;
+  const GstCLDeviceArray *pieces;
+} GstCLColourSource;
+
 /* The way through linear light, which is 1 at @white_nits, and in the primaries of @to, while
- * @stage works on it. That stage's values end with the luminance weights. */
-GstCLColour gst_cl_colour_through_light (
-    const GstVideoInfo *from, GstCLStage stage, gdouble white_nits, const GstVideoInfo *to);
+ * @stage works on it, if that is not NULL. Its values end with the luminance weights. */
+GstCLColour gst_cl_colour_through_light (const GstCLColourSource *from, const GstCLStage *stage,
+    gdouble white_nits, const GstVideoInfo *to);
 
 /* As gst_cl_as_rgb (), but HDR gets the curve of SDR, on which its highlights are above 1. What is
  * done to such samples looks the same on both. */

@@ -6,5 +6,5 @@ ops_sources = files(
   'usersizes.c', 'userwiring.c',
   'maps.c', 'painter.c',
   'alpha.c', 'mask.c',
-  'files.c', 'perspective.c', 'stages.c',
+  'files.c', 'hdrmeta.c', 'perspective.c', 'stages.c',
 )

@@ -45,7 +45,7 @@ needs_converting (const Target *target, const GstCLLayer *layer)
   return ((layer->place.w != info->width || layer->place.h != info->height) &&
              layer->method != GST_CL_METHOD_BILINEAR) ||
       gst_cl_is_interlaced (info, layer->frame->buffer) ||
-      gst_cl_needs_tone_mapping (info, &target->out->info);
+      gst_cl_tones_change (&GST_CL_USUAL_TONES, info, layer->frame->buffer, &target->out->info);
 }
 
 static gboolean
@@ -86,14 +86,15 @@ draw_straight (
 
 /* Sixteen bits with no subsampling, in the layer's own colours unless its tones are mapped. */
 static GstVideoInfo
-describe_picture (const GstVideoInfo *layer, const GstVideoInfo *out, GstVideoRectangle area)
+describe_picture (const GstCLFrame *frame, const GstVideoInfo *out, GstVideoRectangle area)
 {
+  const GstVideoInfo *layer = &frame->info;
   GstVideoInfo info = *layer;
 
   info.finfo = gst_video_format_get_info (GST_VIDEO_INFO_IS_RGB (layer) ? GST_VIDEO_FORMAT_RGBA64_LE
           : GST_VIDEO_INFO_IS_GRAY (layer)                              ? GST_VIDEO_FORMAT_GRAY16_LE
                                                                         : GST_VIDEO_FORMAT_AYUV64);
-  if (gst_cl_needs_tone_mapping (layer, out))
+  if (gst_cl_tones_change (&GST_CL_USUAL_TONES, layer, frame->buffer, out))
     info = gst_cl_as_rgb (out);
   info.width = area.w;
   info.height = area.h;
@@ -107,7 +108,7 @@ convert_aside (Slot *slot, const Target *target, GstCLLayer *layer, GError **err
 {
   const GstCLFrame *frame = layer->frame;
   GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &target->out->info);
-  GstVideoInfo info = describe_picture (&frame->info, &target->out->info, area);
+  GstVideoInfo info = describe_picture (frame, &target->out->info, area);
   GstCLConversion conversion = describe_conversion (target, layer, area);
   Slot wanted = { .made_from = { frame->serial, conversion.coordinates.place, frame->x, frame->y,
                       frame->info.width, frame->info.height, layer->method, layer->premultiplied,

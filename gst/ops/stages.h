@@ -50,5 +50,6 @@ gboolean gst_cl_colour_only_scales (const GstCLColour *colour);
 
 /* The sources that a kernel with COLOUR_PARAMETERS starts with, and those arguments. */
 #define GST_CL_STAGE_SOURCES \
-  "cl/colour.clh cl/tones.clh cl/balance.clh cl/lut.clh cl/chromakey.clh cl/stages.clh "
+  "cl/colour.clh cl/tones.clh cl/balance.clh cl/lut.clh cl/chromakey.clh cl/reshape.clh " \
+  "cl/stages.clh "
 void gst_cl_launch_colour (GstCLLaunch *launch, const GstCLColour *colour);

@@ -29,20 +29,26 @@ gst_cl_dims_hdr (const GstCLToneSettings *settings, const GstVideoColorimetry *i
 
 /* In nits, or 0 if it is to be measured. */
 static gdouble
-choose_peak (const GstCLToneSettings *settings, const GstCLFrame *in)
+choose_peak (
+    const GstCLToneSettings *settings, const GstCLFrame *in, const GstCLColourSource *source)
 {
+  const GstCLDynamicHdr *hdr = gst_cl_buffer_get_hdr (in->buffer);
+
   if (settings->curve.peak > 0 || settings->detection == GST_CL_DETECTION_ON)
     return settings->curve.peak;
-  if (in->info.colorimetry.transfer != GST_VIDEO_TRANSFER_SMPTE2084)
+  if (source->info.colorimetry.transfer != GST_VIDEO_TRANSFER_SMPTE2084)
     return USUAL_PEAK;
+  if (hdr && hdr->peak > 0)
+    return hdr->peak;
   return in->peak > 0 || settings->detection == GST_CL_DETECTION_AUTO ? in->peak : USUAL_PEAK;
 }
 
 static gboolean
-measure (GstCLToneMapper *self, const GstCLFrame *in, gint *n_rows, GError **error)
+measure (GstCLToneMapper *self, const GstCLFrame *in, const GstCLColourSource *source, gint *n_rows,
+    GError **error)
 {
   gint step = MAX (in->info.height / MEASURED_ROWS, 1);
-  GstVideoInfo pq = gst_cl_as_rgb (&in->info);
+  GstVideoInfo pq = gst_cl_as_rgb (&source->info);
 
   *n_rows = (in->info.height + step - 1) / step;
   if (!gst_cl_device_array_reserve (
@@ -51,7 +57,9 @@ measure (GstCLToneMapper *self, const GstCLFrame *in, gint *n_rows, GError **err
     return FALSE;
   pq.colorimetry.transfer = GST_VIDEO_TRANSFER_SMPTE2084;
 
-  GstCLColour colour = gst_cl_colour_between (&in->info, &pq, GST_CL_SDR_WHITE_NITS);
+  GstCLColour colour = source->reshaping
+      ? gst_cl_colour_through_light (source, NULL, GST_CL_SDR_WHITE_NITS, &pq)
+      : gst_cl_colour_between (&in->info, &pq, GST_CL_SDR_WHITE_NITS);
   GstCLLaunch *launch =
       gst_cl_launch_on (in->queue, GST_CL_STAGE_SOURCES "cl/peak.cl", "measure_light");
 
@@ -82,7 +90,8 @@ advance_time (GstCLToneMapper *self, const GstCLFrame *in)
 }
 
 static gboolean
-update_table (GstCLToneMapper *self, GstCLToneCurve curve, const GstCLFrame *in, GError **error)
+update_table (GstCLToneMapper *self, GstCLToneCurve curve, const GstCLFrame *in,
+    const GstCLColourSource *source, GError **error)
 {
   static const gdouble usual[] = { 0.5, 0.75, 0, 0.3, 0.5, 1.8, 1, 1 };
   gdouble elapsed = advance_time (self, in);
@@ -92,7 +101,7 @@ update_table (GstCLToneMapper *self, GstCLToneCurve curve, const GstCLFrame *in,
       curve.peak == self->curve.peak && curve.target_peak == self->curve.target_peak &&
       curve.kind == self->curve.kind)
     return TRUE;
-  if ((curve.peak == 0 && !measure (self, in, &n_rows, error)) ||
+  if ((curve.peak == 0 && !measure (self, in, source, &n_rows, error)) ||
       !gst_cl_device_array_reserve (
           &self->table, in->queue, TABLE_SIZE * sizeof (cl_float2), error))
     return FALSE;
@@ -113,29 +122,61 @@ update_table (GstCLToneMapper *self, GstCLToneCurve curve, const GstCLFrame *in,
   return gst_cl_launch_run (launch, 1, 1, error);
 }
 
+static GstCLColourSource
+describe_source (const GstVideoInfo *in, GstBuffer *buffer)
+{
+  GstCLColourSource source = { *in, gst_cl_buffer_get_reshaping (buffer) };
+
+  if (source.reshaping)
+    gst_video_colorimetry_from_string (&source.info.colorimetry, GST_VIDEO_COLORIMETRY_BT2100_PQ);
+  return source;
+}
+
+static gboolean
+needs_curve (
+    const GstCLToneSettings *settings, const GstCLColourSource *source, const GstVideoInfo *out)
+{
+  return gst_cl_needs_tone_mapping (&source->info, out) ||
+      gst_cl_dims_hdr (settings, &source->info.colorimetry, &out->colorimetry);
+}
+
+gboolean
+gst_cl_tones_change (const GstCLToneSettings *settings, const GstVideoInfo *in, GstBuffer *buffer,
+    const GstVideoInfo *out)
+{
+  GstCLColourSource source = describe_source (in, buffer);
+
+  return source.reshaping || needs_curve (settings, &source, out);
+}
+
 gboolean
 gst_cl_tone_mapper_apply (GstCLToneMapper *self, GstCLToneSettings settings, const GstCLFrame *in,
     const GstVideoInfo *out, GstCLColour *colour, GError **error)
 {
+  GstCLColourSource source = describe_source (&in->info, in->buffer);
+  GstCLStage stage = { GST_CL_STAGE_TONES, { settings.desaturation }, &self->table };
+  gboolean has_curve = needs_curve (&settings, &source, out);
   GstCLToneCurve curve = settings.curve;
   GstVideoInfo target = *out;
 
-  if (!gst_cl_needs_tone_mapping (&in->info, out) &&
-      !gst_cl_dims_hdr (&settings, &in->info.colorimetry, &out->colorimetry))
+  if (!has_curve && !source.reshaping)
     return TRUE;
 
-  curve.peak = choose_peak (&settings, in);
+  source.pieces = &self->pieces;
+  curve.peak = choose_peak (&settings, in, &source);
   curve.target_peak =
       curve.target_peak > 0 ? MAX (curve.target_peak, GST_CL_LEAST_TARGET) : GST_CL_SDR_WHITE_NITS;
-  if (!update_table (self, curve, in, error)) {
+  if ((source.reshaping &&
+          !gst_cl_device_array_set (&self->pieces, in->queue, source.reshaping->pieces,
+              sizeof source.reshaping->pieces, error)) ||
+      (has_curve && !update_table (self, curve, in, &source, error))) {
     gst_cl_tone_mapper_clear (self);
     return FALSE;
   }
   if (target.colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
     target.colorimetry.primaries = GST_VIDEO_COLOR_PRIMARIES_BT709;
-
-  GstCLStage stage = { GST_CL_STAGE_TONES, { settings.desaturation }, &self->table };
-  *colour = gst_cl_colour_through_light (&in->info, stage, curve.target_peak, &target);
+  *colour =
+      gst_cl_colour_through_light (&source, has_curve ? &stage : NULL, curve.target_peak, &target);
   return TRUE;
 }
 
@@ -143,6 +184,7 @@ void
 gst_cl_tone_mapper_clear (GstCLToneMapper *self)
 {
   gst_cl_device_array_clear (&self->table);
+  gst_cl_device_array_clear (&self->pieces);
   gst_cl_device_array_clear (&self->rows);
   gst_cl_device_array_clear (&self->history);
 }

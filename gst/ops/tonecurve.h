@@ -44,7 +44,7 @@ typedef struct {
 /* All zeros are its start. */
 typedef struct {
   GstCLToneCurve curve; /* that is in the table; its peak is 0 if that was measured */
-  GstCLDeviceArray table;
+  GstCLDeviceArray table, pieces;
   /* What was measured stays on the device. */
   GstCLDeviceArray rows, history;
   GstClockTime measured_at;
@@ -57,8 +57,13 @@ gboolean gst_cl_needs_tone_mapping (const GstVideoInfo *in, const GstVideoInfo *
 gboolean gst_cl_dims_hdr (const GstCLToneSettings *settings, const GstVideoColorimetry *in,
     const GstVideoColorimetry *out);
 
-/* In either case, replaces @colour with the way from @in to @out through the curve. That may launch
- * kernels, and waits for none. */
+/* Whether the frame in @buffer needs either, or needs reshaping. Its dynamic HDR is then used up.
+ */
+gboolean gst_cl_tones_change (const GstCLToneSettings *settings, const GstVideoInfo *in,
+    GstBuffer *buffer, const GstVideoInfo *out);
+
+/* Where that is so, replaces @colour with the way from @in to @out. That may launch kernels, and
+ * waits for none. */
 gboolean gst_cl_tone_mapper_apply (GstCLToneMapper *mapper, GstCLToneSettings settings,
     const GstCLFrame *in, const GstVideoInfo *out, GstCLColour *colour, GError **error);
 

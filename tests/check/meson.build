@@ -10,6 +10,9 @@ if gst_analytics_dep.found()
   check_deps += declare_dependency(dependencies: gst_analytics_dep,
     compile_args: ['-DHAVE_ANALYTICS', '-DGST_USE_UNSTABLE_API'])
 endif
+if dovi_dep.found()
+  check_deps += declare_dependency(compile_args: '-DHAVE_DOVI')
+endif
 support_dep = declare_dependency(
   link_with: static_library('support',
     'support/buffers.c', 'support/colour.c', 'support/compare.c', 'support/device.c',
@@ -17,7 +20,7 @@ support_dep = declare_dependency(
     'support/filter.c', 'support/formats.c', 'support/picture.c',
     'support/pipeline.c', 'support/stats.c',
     'references/convert.c', 'references/overlay.c', 'references/rotate.c', 'references/transpose.c',
-    'references/alpha.c', 'references/recolour.c',
+    'references/alpha.c', 'references/recolour.c', 'support/hdrunits.c',
     include_directories: check_includes, dependencies: check_deps),
   include_directories: check_includes,
   dependencies: check_deps)
@@ -75,6 +78,9 @@ checks = {
   'libs/resources': ['layer', 'discrete'],
   'libs/support': [],
 }
+if codecparsers_dep.found()
+  checks += {'elements/clhdrparse': ['wide']}
+endif
 if rig_has_va and gst_va_dep.found()
   checks += {'interop/va': ['va', 'fork']}
 endif

@@ -62,7 +62,8 @@ def own_properties(kind: Any) -> list[Any]:
 
 
 def formats(element: Any) -> list[str]:
-    structure: str = element.get_pad_template("src").get_caps().get_structure(0).to_string()
+    caps = element.get_pad_template("src").get_caps()
+    structure: str = "" if caps.is_any() else caps.get_structure(0).to_string()
     return structure.partition("format=(string){")[2].partition("}")[0].replace(",", " ").split()
 
 
@@ -72,7 +73,7 @@ def describe(factory: Any, all_formats: list[str]) -> Iterator[str]:
     pads = ", ".join(f"`{template.name_template}`" for template in templates)
     yield from (f"## {factory.get_name()}", "")
     yield f"{factory.get_metadata('description')}. Pads: {pads}."
-    if formats(element) != all_formats:
+    if formats(element) not in ([], all_formats):
         yield f"Formats: {', '.join(formats(element))}."
     yield ""
     yield from table([spec for spec in own_properties(type(element)) if spec.name not in COMMON])

@@ -47,6 +47,7 @@ static gboolean
 is_subject (GstPluginFeature *feature, gpointer pattern)
 {
   return g_strcmp0 (gst_plugin_feature_get_plugin_name (feature), "opencl") == 0 &&
+      !g_str_equal (GST_OBJECT_NAME (feature), "clhdrparse") &&
       (!pattern || g_regex_match_simple (pattern, GST_OBJECT_NAME (feature), 0, 0));
 }
 

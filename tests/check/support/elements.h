@@ -10,7 +10,7 @@ typedef struct {
   gboolean is_source;
 } Subject;
 
-/* Every element that the registry has for the plugin, or those that the regular expression in
+/* Every element of the plugin that works on frames, or those that the regular expression in
  * $GST_CL_TEST_ELEMENTS matches. One that this file does not know runs with its defaults. */
 int count_subjects (void);
 Subject get_subject (int index);
