@@ -164,14 +164,14 @@ BY_ZSCALE = (
 BY_OPENCL = f"{PQ_TAGS},tonemap_opencl=t=bt709:p=bt709:m=bt709:format=nv12:peak=10"
 
 
-def tone_mapping(size: Size, memory: str) -> Job:
+def tone_mapping(size: Size, memory: str, element: str = "cltonemap peak=1000") -> Job:
     video = Video("P010_10LE", size, f"hue=s=0.4,noise=c0s=20:c0f=u,{TO_PQ}", "colorimetry=bt2100-pq")
     sdr = Video("NV12", size)
     source = resident(video) if memory else repeated(video)
     # Every curve is a table for the one kernel. This one is in FFmpeg too.
     checked = f"{source} ! cltonemap curve=mobius desaturation=0 peak=1000 ! {sdr.caps(memory)}"
     return Job(
-        Gst("cltonemap", f"{source} ! cltonemap ! {sdr.caps(memory)}", "last" if memory else "all"),
+        Gst("cltonemap", f"{source} ! {element} ! {sdr.caps(memory)}", "last" if memory else "all"),
         # The two treat colours outside BT.709, and the edges of chroma, differently.
         Expect(FFmpeg("zscale", BY_ZSCALE, [video]), sdr, tolerance=3, outliers=0.02),
         [FFmpeg("zscale + tonemap", BY_ZSCALE, [video])],
@@ -187,6 +187,12 @@ def tonemap(size: Size) -> Job:
     assert isinstance(job.expect.reference, FFmpeg)
     peer = FFmpeg("tonemap_opencl", BY_OPENCL, job.expect.reference.inputs, "opencl")
     return replace(job, peers=[peer], must=4, aim=8)
+
+
+@row("gpu")
+def tonemap_measured(size: Size) -> Job:
+    """Tone map PQ with a measured peak, P010 → NV12, resident."""
+    return replace(tone_mapping(size, CL, "cltonemap peak-detection=on"), peers=tonemap(size).peers)
 
 
 @row("cpu")
