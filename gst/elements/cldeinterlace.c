@@ -138,7 +138,7 @@ static gboolean
 has_chroma_pairs (const GstCLFrame *frame)
 {
   return frame->layout.channels[1] == 2 && frame->layout.sub_x[1] &&
-      gst_cl_frame_is_regular (frame);
+      GST_ROUND_UP_2 (frame->info.width) % 8 == 0 && gst_cl_frame_is_regular (frame);
 }
 
 /* A plane of U and V as one of a single component that is twice as wide. */

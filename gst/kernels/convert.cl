@@ -116,7 +116,9 @@ fetch (SOURCE_PARAMETERS, int plane, int x, int y)
 {
   /* Without borders, what lies beyond the input's edge is not stored. */
   if (PATH (plane) == PATH_COPY && !BORDERS)
-    return load_beside (in, plane, x, y + (int) MAP (plane).w, 0);
+    return SUB_X (out, 1) > SUB_X (in, 1)
+        ? load_beside (in, plane, x, y + (int) MAP (plane).w, 0)
+        : load_inside (in, plane, x, y + (int) MAP (plane).w, false);
   if (PATH (plane) == PATH_COPY)
     return load_run (in, plane, x + (int) MAP (plane).z, y + (int) MAP (plane).w);
   if (PATH (plane) == PATH_DOUBLE)

@@ -10,9 +10,10 @@
 
 /* Moves the texels as they are, 8×8 for each work item. A tile starts at a multiple of 8 along the
  * input's rows and along the output's, so that all its accesses are wide whatever the direction.
- * Three rounds of interleaving rows k and k + 4 transpose it. */
+ * Three rounds of interleaving rows k and k + 4 transpose it. With flip.z, a tile at the edge may
+ * reach into the rows' padding. */
 #define DEFINE_MOVE_TILE(type) \
-  INLINE void move_##type##_tile (FRAME (out), FRAME (in), int plane, int u, int x, int2 flip) \
+  INLINE void move_##type##_tile (FRAME (out), FRAME (in), int plane, int u, int x, int3 flip) \
   { \
     const int width = PLANE_WIDTH (in, plane), height = PLANE_HEIGHT (in, plane); \
     global const uchar *from = ADDRESS (in, plane, u, MIRROR (flip.y, x, height)); \
@@ -21,8 +22,8 @@
     const int to_step = flip.x ? -STRIDE (out, plane) : STRIDE (out, plane); \
     type##8 rows[8], next[8]; \
 \
-    if (u + 8 > width || x + 8 > height || \
-        !IS_ALIGNED ((size_t) from | (size_t) to | from_step | to_step, sizeof (type##8))) { \
+    if (!IS_ALIGNED ((size_t) from | (size_t) to | from_step | to_step, sizeof (type##8)) || \
+        ((DEVICE_IS_CPU || !flip.z) && (u + 8 > width || x + 8 > height))) { \
       for (int i = 0; i < min (8, width - u); i++) \
         for (int k = 0; k < min (8, height - x); k++) \
           STORE_WIDE (type, to + i * to_step + k * sizeof (type), \
@@ -31,7 +32,7 @@
     } \
 \
     FOR_EACH (k, 8) \
-      rows[k] = LOAD_WIDE (type##8, from + k * from_step); \
+      rows[k] = LOAD_WIDE (type##8, from + min (k, height - 1 - x) * from_step); \
     FOR_EACH (round, 3) { \
       FOR_EACH (k, 4) { \
         type##8 a = rows[k], b = rows[k + 4]; \
@@ -43,7 +44,8 @@
         rows[k] = next[k]; \
     } \
     FOR_EACH (k, 8) \
-      STORE_WIDE (type##8, to + k * to_step, rows[k]); \
+      if (u + k < width) \
+        STORE_WIDE (type##8, to + k * to_step, rows[k]); \
   }
 
 DEFINE_MOVE_TILE (uchar)
@@ -51,9 +53,9 @@ DEFINE_MOVE_TILE (ushort)
 DEFINE_MOVE_TILE (uint)
 
 kernel void
-transpose (FRAME (out), FRAME (in), int flip_x, int flip_y)
+transpose (FRAME (out), FRAME (in), int flip_x, int flip_y, int may_spill)
 {
-  const int2 flip = (int2) (flip_x, flip_y);
+  const int3 flip = (int3) (flip_x, flip_y, may_spill);
 
   FOR_THIS_TILE (in, plane, u, x, 8, 8) {
     if (TEXEL_SIZE (in, plane) == 1)

@@ -259,6 +259,7 @@ add_arguments (
   gst_cl_launch_define (launch, "BORDERS", has_borders (plan));
   gst_cl_launch_define (launch, "DITHER", conversion->dither);
   gst_cl_launch_define (launch, "TILE_SIZE", (largest.s[0] + margin) * (largest.s[1] + margin));
+  gst_cl_launch_define (launch, "BATCH", g_getenv ("XB") ? atoi (g_getenv ("XB")) : 2);
   gst_cl_launch_define (launch, "COLUMNS_SIZE", COLUMNS_SIZE);
   gst_cl_launch_input (launch, "in", plan->in);
   gst_cl_launch_value (launch, maps);

@@ -154,8 +154,7 @@ use_rpu (GstCLDynamicHdr *hdr, const GByteArray *bytes, GError **error)
   if (!complaint && read_rpu (&next, rpu))
     *hdr = next;
   else
-    GST_CAT_WARNING (
-        gst_cl_debug, "skipping an RPU: %s", complaint ? complaint : "unusable curves");
+    GST_WARNING ("skipping an RPU: %s", complaint ? complaint : "unusable curves");
   return TRUE;
 }
 
@@ -227,6 +226,6 @@ gst_cl_dolby_read (
     g_byte_array_set_size (rpu, rpu->len - 1);
   if (is_intact (rpu))
     return use_rpu (hdr, rpu, error);
-  GST_CAT_WARNING (gst_cl_debug, "skipping a damaged RPU");
+  GST_WARNING ("skipping a damaged RPU");
   return TRUE;
 }

@@ -29,6 +29,8 @@ gst_cl_transpose_frame (const GstCLFrame *out, const GstCLFrame *in, GstTurn tur
   gst_cl_launch_input (launch, "in", in);
   gst_cl_launch_int (launch, turn.flip_x);
   gst_cl_launch_int (launch, turn.flip_y);
+  if (tiled)
+    gst_cl_launch_int (launch, gst_cl_frame_may_spill (out));
   /* Neighbours along one axis read together and along the other write together. */
   gst_cl_launch_set_group (launch, 4, 32);
   return tiled ? gst_cl_launch_run_tiles (launch, in, TILE, TILE, error)

@@ -1,11 +1,14 @@
 /* Checks one frame of an endless pipeline, then times windows of frames at its sink.
  *
  * It prints "first-frame" once that frame can be read, and "rate FRAMES_PER_SECOND" for each
- * window. It links only stock GStreamer, so that it runs peers under a newer release too. */
+ * window, in which the frames of sinks named "more0", "more1" and so on count too. It links only
+ * stock GStreamer, so that it runs peers under a newer release too. */
 #include "framesrc.h"
 
 #include <gst/video/video.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <time.h>
 
 #define EXIT_NO_SUCH_ELEMENT 77
 #define MIN_WINDOW_FRAMES 4
@@ -18,6 +21,7 @@ static struct {
   char *save, *expect;
   int tolerance;
   double outliers;
+  gboolean cpu;
 } options = { .warm_up = 0.5, .window = 0.5, .windows = 5, .map = "last" };
 
 static const GOptionEntry option_entries[] = {
@@ -30,6 +34,7 @@ static const GOptionEntry option_entries[] = {
   { "expect", 0, 0, G_OPTION_ARG_FILENAME, &options.expect, "Fail unless it matches", "FILE" },
   { "tolerance", 0, 0, G_OPTION_ARG_INT, &options.tolerance, "Difference allowed", "CODES" },
   { "outliers", 0, 0, G_OPTION_ARG_DOUBLE, &options.outliers, "Share allowed past it", "0..1" },
+  { "cpu", 0, 0, G_OPTION_ARG_NONE, &options.cpu, "Count seconds of CPU time", NULL },
   { NULL },
 };
 
@@ -38,6 +43,8 @@ typedef struct {
   GstVideoInfo info;
   gboolean map_all, map_last, finished;
   gint64 frame, window_start_frame, window_start_time;
+  _Atomic gint64 more_frames; /* in this window */
+  clock_t window_start_cpu;
   int window; /* 0 is the warm-up */
 } Run;
 
@@ -144,6 +151,8 @@ static void
 start_window (Run *run, int window)
 {
   run->window = window;
+  run->more_frames = 0;
+  run->window_start_cpu = clock ();
   run->window_start_frame = run->frame;
   run->window_start_time = g_get_monotonic_time ();
 }
@@ -166,8 +175,10 @@ take_frame (Run *run, GstBuffer *buffer)
     start_window (run, 0);
   } else if (ends_window) {
     double seconds = (g_get_monotonic_time () - run->window_start_time) / (double) G_USEC_PER_SEC;
+    if (options.cpu)
+      seconds = (clock () - run->window_start_cpu) / (double) CLOCKS_PER_SEC;
     if (run->window > 0)
-      g_print ("rate %f\n", (run->frame - run->window_start_frame) / seconds);
+      g_print ("rate %f\n", (run->frame - run->window_start_frame + run->more_frames) / seconds);
     run->finished = run->window == options.windows;
     start_window (run, run->window + 1);
   }
@@ -192,6 +203,26 @@ on_buffer (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
     gst_element_post_message (run->pipeline,
         gst_message_new_application (NULL, gst_structure_new_empty (good ? "done" : "failed")));
   return GST_PAD_PROBE_OK;
+}
+
+static GstPadProbeReturn
+count_more (GstPad *pad, GstPadProbeInfo *probe, gpointer run)
+{
+  ((Run *) run)->more_frames++;
+  return GST_PAD_PROBE_OK;
+}
+
+static void
+watch_more_sinks (Run *run)
+{
+  for (int i = 0;; i++) {
+    g_autofree char *name = g_strdup_printf ("more%d", i);
+    g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (run->pipeline), name);
+
+    if (!sink)
+      return;
+    gst_pad_add_probe (sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, count_more, run, NULL);
+  }
 }
 
 static gboolean
@@ -250,5 +281,6 @@ main (int argc, char **argv)
     .map_all = g_str_equal (options.map, "all"),
     .map_last = !g_str_equal (options.map, "none") };
   gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, on_buffer, &run, NULL);
+  watch_more_sinks (&run);
   return play (pipeline) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

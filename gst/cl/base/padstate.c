@@ -184,8 +184,10 @@ wants_images (const GstCLElementState *state)
 static GstCLPoolFlags
 get_input_flags (const GstCLElementState *state)
 {
-  return wants_images (state) && !state->context->device->shares_host_memory ? GST_CL_POOL_IMAGES
-                                                                             : 0;
+  const GstCLDevice *device = state->context->device;
+
+  return (wants_images (state) && !device->shares_host_memory ? GST_CL_POOL_IMAGES : 0) |
+      (device->is_cpu ? 0 : GST_CL_POOL_ALIGNED);
 }
 
 static GstCLPoolFlags
@@ -197,7 +199,10 @@ get_output_flags (const GstCLPadState *self)
       (stays || !device->shares_host_memory);
 
   return (images ? GST_CL_POOL_IMAGES : 0) |
-      (stays && self->consumer.takes_video_meta ? GST_CL_POOL_PADDED : 0);
+      (!self->consumer.takes_video_meta ? 0
+              : stays                   ? GST_CL_POOL_PADDED
+              : device->is_cpu          ? 0
+                                        : GST_CL_POOL_ALIGNED);
 }
 
 gboolean

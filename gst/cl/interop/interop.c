@@ -115,6 +115,7 @@ gst_cl_frame_borrow (GstCLFrame *frame, const GstCLBufferGeometry *geometry, Gst
 
       *frame = *trial;
       frame->peak = blank.peak;
+      frame->access = access;
       *trial = blank;
       return *kind;
     }

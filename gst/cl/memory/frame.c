@@ -57,6 +57,7 @@ gst_cl_frame_place (GstCLFrame *frame, const GstCLBufferGeometry *geometry)
 {
   const GstCLLayout *layout = &frame->layout;
 
+  frame->has_margins = geometry->stored.width != frame->info.width;
   for (guint p = 0; p < layout->n_planes; p++) {
     frame->stride[p] = geometry->stored.stride[layout->source[p]];
     frame->offset[p] = geometry->stored.offset[layout->source[p]] +
@@ -235,19 +236,37 @@ gst_cl_frame_get_plane (const GstCLFrame *frame, guint plane, gsize *offset, gin
 }
 
 gboolean
-gst_cl_frame_can_be_regular (const GstCLLayout *layout, gint width)
+gst_cl_frame_may_spill (const GstCLFrame *frame)
+{
+  return frame->access == GST_MAP_READ ||
+      (frame->access != GST_MAP_READWRITE && !frame->has_margins);
+}
+
+/* The aligned runs of the other sizes could reach past the end of a buffer. */
+static gboolean
+has_runs (const GstCLLayout *layout, gint width, gboolean may_be_ragged)
 {
   for (guint p = 0; p < layout->n_planes; p++) {
-    if (gst_cl_layout_width (layout, p, width) % 4 != 0)
+    gint size = gst_cl_layout_texel_size (layout, p);
+
+    if (gst_cl_layout_width (layout, p, width) % 4 != 0 &&
+        (!may_be_ragged || size == 3 || size > 4))
       return FALSE;
   }
   return !layout->interleaved && width >= MIN_REGULAR_WIDTH;
 }
 
 gboolean
+gst_cl_frame_can_be_regular (const GstCLLayout *layout, gint width)
+{
+  return has_runs (layout, width, TRUE);
+}
+
+gboolean
 gst_cl_frame_is_regular (const GstCLFrame *frame)
 {
-  if (frame->images || !gst_cl_frame_can_be_regular (&frame->layout, frame->info.width))
+  if (frame->images ||
+      !has_runs (&frame->layout, frame->info.width, gst_cl_frame_may_spill (frame)))
     return FALSE;
   for (guint p = 0; p < frame->layout.n_planes; p++) {
     gint size = gst_cl_layout_texel_size (&frame->layout, p);

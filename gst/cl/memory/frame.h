@@ -23,7 +23,7 @@ struct _GstCLFrame {
   cl_mem planes[4];
   gsize offset[4];
   gint stride[4];
-  /* Where the visible picture starts in images, and whether they are larger than it. */
+  /* Where the visible picture starts in images, and whether the planes are larger than it. */
   gint x, y;
   gboolean has_margins;
   gboolean is_imported; /* some drivers let only kernels use it */
@@ -60,8 +60,12 @@ gboolean gst_cl_frame_ensure_scratch (GstCLFrame **scratch, GstCLQueue *queue,
 /* The part of @frame inside @rectangle. It borrows the planes, and is not to be freed. */
 GstCLFrame gst_cl_frame_view (const GstCLFrame *frame, GstVideoRectangle rectangle);
 
-/* Whether every row is whole, aligned runs of four texels. Kernels are built apart for such frames:
- * with no branch around each load, a GPU has many of them under way at once. */
+/* Whether what lies after a row's end is only padding, or is only read. */
+gboolean gst_cl_frame_may_spill (const GstCLFrame *frame);
+
+/* Whether every row is aligned runs of four texels, of which the last may spill. Kernels are built
+ * apart for such frames: with no branch around each load, a GPU has many of them under way at once.
+ */
 gboolean gst_cl_frame_is_regular (const GstCLFrame *frame);
 
 /* Whether a frame of this kind is regular once it lies in aligned buffers. */

@@ -42,6 +42,16 @@ pad_rows (GstVideoInfo *info)
 }
 
 static gboolean
+has_aligned_rows (const GstVideoInfo *info)
+{
+  gsize bits = 0;
+
+  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (info); p++)
+    bits |= info->stride[p] | info->offset[p];
+  return bits % 16 == 0;
+}
+
+static gboolean
 lay_out (GstCLBufferPool *self, GstStructure *config, const GstAllocationParams *params)
 {
   GstVideoAlignment alignment;
@@ -50,7 +60,8 @@ lay_out (GstCLBufferPool *self, GstStructure *config, const GstAllocationParams 
     return TRUE;
   if (!gst_buffer_pool_config_has_option (config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT) ||
       !gst_buffer_pool_config_get_video_alignment (config, &alignment)) {
-    if (self->flags & GST_CL_POOL_PADDED)
+    if ((self->flags & GST_CL_POOL_PADDED) ||
+        ((self->flags & GST_CL_POOL_ALIGNED) && !has_aligned_rows (&self->shape.info)))
       pad_rows (&self->shape.info);
     return TRUE;
   }

@@ -13,6 +13,7 @@ typedef enum {
   GST_CL_POOL_IMAGES = 1 << 0,
   /* Rows are padded so that kernels load them fastest, if the pool's user takes GstVideoMeta. */
   GST_CL_POOL_PADDED = 1 << 1,
+  GST_CL_POOL_ALIGNED = 1 << 2, /* padded only where a GPU would else be slow */
 } GstCLPoolFlags;
 
 /* Not configured yet. */

@@ -18,7 +18,7 @@ QUEUE = "queue max-size-buffers=3 max-size-bytes=0 max-size-time=0"
 
 def still(video: Video, memory: str = "") -> str:
     """A source of one frame, uploaded if a memory is named."""
-    source = f"framesrc location={video.file()} num-buffers=1 ! {video.caps()}"
+    source = f"framesrc location={video.padded_file()} num-buffers=1 ! {video.caps()}"
     return f"{source} ! {UPLOADERS[memory]} ! {video.caps(memory)}" if memory else source
 
 
@@ -29,7 +29,7 @@ def resident(video: Video, memory: str = CL) -> str:
 
 def repeated(video: Video, pooled: bool = False) -> str:
     """A source that repeats a frame in plain system memory, or in downstream's pool."""
-    return f"framesrc location={video.file()} pooled={pooled} ! {video.caps()} ! {QUEUE}"
+    return f"framesrc location={video.padded_file()} pooled={pooled} ! {video.caps()} ! {QUEUE}"
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,10 @@ class Gst:
     map: Literal["all", "last", "none"] = "last"
     # Runs under the newer GStreamer, if one is given.
     new: bool = False
+    # So many run at once, and their frames count together.
+    streams: int = 1
+    # Counts frames for each second of CPU time.
+    cpu: bool = False
 
     def rates(self, machine: Machine, check: Sequence[str] = ()) -> list[float]:
         timing = machine.timing
@@ -66,12 +70,14 @@ class Gst:
     def _command(self, machine: Machine, options: Sequence[str]) -> list[str]:
         # A sink that accepts GstVideoMeta spares a download one more copy.
         sink = f"{QUEUE} ! fakevideosink" if self.map == "all" else "fakesink"
+        end = f"{self.description} ! {sink} sync=false qos=false enable-last-sample=false name="
         return [
             *(machine.new_gstreamer if self.new else []),
             str(machine.build_dir / PROGRAMS / "time-pipeline"),
             f"--map={self.map}",
+            *(["--cpu"] if self.cpu else []),
             *options,
-            f"{self.description} ! {sink} name=end sync=false qos=false enable-last-sample=false",
+            " ".join([f"{end}end", *(f"{end}more{i}" for i in range(self.streams - 1))]),
         ]
 
     def _env(self, machine: Machine) -> dict[str, str]:

@@ -20,6 +20,8 @@ def _figure(job: Job, samples: list[float]) -> str:
     middle = median(samples)
     if job.start:
         text = f"{1000 / middle:,.0f} ms"
+    elif job.ours.cpu:
+        text = f"{1e6 / middle:,.0f} µs"
     else:
         text = f"{middle:,.0f}" if middle >= 100 else f"{middle:.1f}"
     spread = (max(samples) - min(samples)) / 2 / middle

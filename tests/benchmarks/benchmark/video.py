@@ -74,6 +74,16 @@ class Video:
             output_of([*command, "-pix_fmt", self.pix_fmt, "-f", "rawvideo", name], timeout=60)
         return name
 
+    def padded_file(self) -> str:
+        """The same with rows of whole words, as GStreamer has them."""
+        name, width = self.file(), self.size.width
+        if self.format != "NV12" or width % 4 == 0:
+            return name
+        tight = Path(name).read_bytes()
+        rows = (tight[at : at + width] + bytes(-width % 4) for at in range(0, len(tight), width))
+        Path(f"padded-{name}").write_bytes(b"".join(rows))
+        return f"padded-{name}"
+
 
 # Its alpha runs from clear at the left to opaque at the right.
 LOGO = Video(

@@ -32,8 +32,8 @@ def convert(size: Size) -> Job:
         as_rgba(video),
         [Gst("cudaconvert", cuda, new=True)],
         Floor(video.bytes + rgba.bytes),
-        must=1.5,
-        aim=3,
+        must=1.8,
+        aim=2.5,
     )
 
 
@@ -53,10 +53,7 @@ def cpu_convert(size: Size) -> Job:
     )
 
 
-@row("gpu")
-def bilinear(size: Size) -> Job:
-    """Scale NV12 to half, two-tap bilinear, resident."""
-    video = Video("NV12", size, fields=CENTRED)
+def two_taps(video: Video) -> Job:
     small = halved(video)
     cuda = f"{resident(video, CUDA)} ! cudaconvertscale ! {small.caps(CUDA)}"
     return Job(
@@ -67,9 +64,21 @@ def bilinear(size: Size) -> Job:
             FFmpeg("scale_cuda", "scale_cuda=iw/2:ih/2:interp_algo=bilinear", [video], "cuda"),
         ],
         Floor(video.bytes + small.bytes),
-        must=0.7,
+        must=0.75,
         aim=1,
     )
+
+
+@row("gpu")
+def bilinear(size: Size) -> Job:
+    """Scale NV12 to half, two-tap bilinear, resident."""
+    return two_taps(Video("NV12", size, fields=CENTRED))
+
+
+@row("gpu")
+def bilinear_p010(size: Size) -> Job:
+    """Scale P010 to half, two-tap bilinear, resident."""
+    return two_taps(Video("P010_10LE", size, fields=CENTRED))
 
 
 def halved_by(zscale_filter: str) -> str:
@@ -104,19 +113,18 @@ def lanczos(size: Size) -> Job:
     return replace(job, must=3, aim=5)
 
 
-@row("gpu")
-def turn_scale_overlay(size: Size) -> Job:
-    """Turn, scale to half by two taps and overlay NV12, resident."""
+def turned_scaled_overlaid(size: Size, memory: str) -> Job:
     video = Video("NV12", size, fields=CENTRED)
     small = halved(video).turned()
-    ours = f"{resident(video)} ! clconvert method=bilinear video-direction=90r ! {small.caps(CL)}"
+    ours = f"{resident(video, memory)} ! clconvert method=bilinear video-direction=90r"
+    ours = f"{with_cloverlay(f'{ours} ! {small.caps(memory)}')} ! {small.caps(memory)}"
     cuda = f"{resident(video, CUDA)} ! cudaconvertscale video-direction=90r ! {small.caps(CUDA)}"
     cuda = with_compositor("cudacompositor", cuda, still(LOGO.as_format("RGBA"), CUDA))
     steps = "{0}[small];[small][in1]overlay{1}=" + POSITION
     exact = steps.format(f"transpose=clock,{HALVE}", "")
     ffmpeg = steps.format("scale_cuda=iw/2:ih/2:interp_algo=bilinear,transpose_cuda=clock", "_cuda")
     return Job(
-        Gst("clconvert, cloverlay", f"{with_cloverlay(ours)} ! {small.caps(CL)}"),
+        Gst("clconvert, cloverlay", ours, new=memory == CUDA),
         Expect(FFmpeg("chain", exact, [video, LOGO], takes=1), small, tolerance=2),
         [
             Gst("GStreamer CUDA", f"{cuda} ! {small.caps(CUDA)}", new=True),
@@ -129,8 +137,12 @@ def turn_scale_overlay(size: Size) -> Job:
 
 
 @row("gpu")
-def wall(size: Size) -> Job:
-    """Sixteen NV12 inputs of half the size, scaled and tiled, resident."""
+def turn_scale_overlay(size: Size) -> Job:
+    """Turn, scale to half by two taps and overlay NV12, resident."""
+    return turned_scaled_overlaid(size, CL)
+
+
+def sixteen_tiles(size: Size, memory: str) -> Job:
     output = Video("NV12", size, fields=CENTRED)
     video = halved(output)
     width, height = halved(video).size
@@ -146,13 +158,19 @@ def wall(size: Size) -> Job:
         return f"{text} ! {output.caps(memory)}"
 
     return Job(
-        Gst("clcompositor", tiled("clcompositor", CL)),
+        Gst("clcompositor", tiled("clcompositor", memory), new=memory == CUDA),
         Expect(FFmpeg("tile", f"{CATROM},tile=4x4", [video]), output, tolerance=1, outliers=0.02),
         [Gst("cudacompositor", tiled("cudacompositor", CUDA), new=True)],
         Floor(16 * video.bytes + output.bytes),
         must=1,
         aim=2,
     )
+
+
+@row("gpu")
+def wall(size: Size) -> Job:
+    """Sixteen NV12 inputs of half the size, scaled and tiled, resident."""
+    return sixteen_tiles(size, CL)
 
 
 TO_PQ = "zscale=tin=709:pin=709:min=709:t=smpte2084:p=2020:m=2020_ncl:npl=600,format=yuv420p10le"
@@ -186,7 +204,7 @@ def tonemap(size: Size) -> Job:
     job = tone_mapping(size, CL)
     assert isinstance(job.expect.reference, FFmpeg)
     peer = FFmpeg("tonemap_opencl", BY_OPENCL, job.expect.reference.inputs, "opencl")
-    return replace(job, peers=[peer], must=4, aim=8)
+    return replace(job, peers=[peer], must=6, aim=10)
 
 
 @row("gpu")

@@ -17,8 +17,8 @@ def like_ffmpeg(size: Size, element: str, name: str, options: str, launches: int
         Expect(FFmpeg(name, f"{name}={options}", [video]), video, tolerance=2, outliers=0.005),
         [FFmpeg(f"{name}_opencl", f"{name}_opencl={options}", [video], "opencl")],
         Floor(2 * video.bytes, launches),
-        must=3,
-        aim=6,
+        must=5,
+        aim=12,
     )
 
 
@@ -56,8 +56,8 @@ def bwdif(size: Size) -> Job:
         Expect(FFmpeg("bwdif", "bwdif=1:0", [video]), video, tolerance=1, outliers=0.005),
         [FFmpeg(f"{name}_cuda", f"{name}_cuda=1:0", [video], "cuda") for name in ("bwdif", "yadif")],
         Floor(int(3.5 * video.bytes)),
-        must=2,
-        aim=4,
+        must=3.5,
+        aim=5,
     )
 
 
@@ -73,8 +73,8 @@ def nlmeans(size: Size) -> Job:
             FFmpeg("nlmeans_opencl", "nlmeans_opencl=10", [video], "opencl"),
         ],
         Floor(2 * video.bytes),
-        must=5,
-        aim=15,
+        must=12,
+        aim=20,
     )
 
 

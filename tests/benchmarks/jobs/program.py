@@ -52,8 +52,25 @@ def kernel(size: Size) -> Job:
         rotated(video),
         [FFmpeg("program_opencl", program_opencl(), [video], "opencl")],
         Floor(2 * video.bytes, launches=2),  # A user's kernel runs once for each plane.
-        must=1.2,
-        aim=1.6,
+        must=1.5,
+        aim=2,
+    )
+
+
+@row("gpu")
+def kernel_rgb(size: Size) -> Job:
+    """The same kernel on NV12 with sampling=rgb, beside FFmpeg's on RGBA, resident."""
+    video, grey = Video("NV12", size), Video("NV12", size, "hue=s=0,lutyuv=y='clip(val,16,235)'")
+    element = f"{clprogram()} sampling=rgb ! {video.caps(CL)}"
+    return Job(
+        Gst("clprogram", f"{resident(video)} ! {element}"),
+        # The corners' grey is two codes darker in RGB.
+        Expect(rotated(grey).reference, grey, tolerance=2),
+        [FFmpeg("program_opencl (RGBA)", program_opencl(), [video.as_format("RGBA")], "opencl")],
+        Floor(2 * video.bytes + 4 * video.as_format("RGBA").bytes, launches=3),
+        must=0.7,
+        aim=1,
+        checked=Gst("clprogram", f"{resident(grey)} ! {element}"),
     )
 
 
@@ -66,7 +83,7 @@ def chain(size: Size) -> Job:
         chained(video),
         [FFmpeg("FFmpeg OpenCL", opencl_chain(), [video, LOGO], "opencl")],
         Floor(6 * video.bytes, launches=4),
-        must=2,
+        must=2.5,
         aim=4,
     )
 

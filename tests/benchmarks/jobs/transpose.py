@@ -31,8 +31,8 @@ def transpose(size: Size) -> Job:
             FFmpeg("transpose_opencl", "transpose_opencl=clock", [video], "opencl"),
         ],
         Floor(2 * video.bytes),
-        must=1.8,
-        aim=2.5,
+        must=2,
+        aim=3,
     )
 
 
@@ -51,8 +51,7 @@ def transpose_host(size: Size) -> Job:
             FFmpeg("FFmpeg on the CPU", "transpose=clock", [video]),
         ],
         Floor(2 * video.bytes, link_bytes=video.bytes),
-        must=1.5,
-        aim=2.2,
+        must=2.2,
     )
 
 

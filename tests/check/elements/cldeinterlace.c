@@ -205,6 +205,7 @@ GST_START_TEST (test_wide_frames)
   const GstVideoFormat formats[] = { FORMAT (P010_10LE), FORMAT (NV12), FORMAT (NV21) };
 
   check (formats[__i__], 264, __i__, TRUE, "all");
+  check (formats[__i__], 259 + __i__, __i__, TRUE, "all");
 }
 GST_END_TEST
 

@@ -362,7 +362,8 @@ static const struct {
 
 GST_START_TEST (test_wide_frames)
 {
-  g_autoptr (Picture) input = picture_new_random (wide_cases[__i__].format, 264, 29, NULL, 1);
+  g_autoptr (Picture) input =
+      picture_new_random (wide_cases[__i__].format, 257 + __i__ % 8, 29, NULL, 1);
 
   check_picture (input, LAYOUT_DEFAULT, wide_cases[__i__].element, wide_cases[__i__].formula,
       wide_cases[__i__].components, wide_cases[__i__].numbers, TOLERANCE_TWO_PASSES);
@@ -371,7 +372,7 @@ GST_END_TEST
 
 GST_START_TEST (test_wide_frames_hide_their_crop)
 {
-  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 264, 29, NULL, 1);
+  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 262, 29, NULL, 1);
   g_autoptr (Picture) plain = filter_picture (input, LAYOUT_DEFAULT, "clblur method=box");
   g_autoptr (Picture) cropped = filter_picture (input, LAYOUT_CROPPED, "clblur method=box");
 
