@@ -50,7 +50,7 @@ fixate_caps (GstCLFilter *filter, GstCaps *incaps, GstCaps *outcaps)
     return;
 
   GstVideoInfo wanted = in;
-  if (!GST_VIDEO_INFO_HAS_ALPHA (&in))
+  if (!GST_CL_HAS_ALPHA (&in))
     wanted.finfo =
         gst_video_format_get_info (formats[GST_VIDEO_INFO_IS_RGB (&in)][in.finfo->depth[0] > 8]);
   gst_cl_fixate_colour (gst_cl_fixate_format (outcaps, &wanted), &in);

@@ -101,8 +101,7 @@ fixate_src_caps (GstAggregator *aggregator, GstCaps *candidates)
 
   gst_caps_unref (candidates);
   SNAPSHOT (self);
-  if (self->current.background == GST_CL_BACKGROUND_TRANSPARENT &&
-      !GST_VIDEO_INFO_HAS_ALPHA (&lowest))
+  if (self->current.background == GST_CL_BACKGROUND_TRANSPARENT && !GST_CL_HAS_ALPHA (&lowest))
     wanted.finfo = gst_video_format_get_info (
         GST_VIDEO_INFO_IS_RGB (&lowest) ? GST_VIDEO_FORMAT_BGRA : GST_VIDEO_FORMAT_AYUV);
   wanted.par_n = wanted.par_d = 1;

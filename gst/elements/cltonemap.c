@@ -52,7 +52,7 @@ choose_output (GstVideoInfo *wanted, const GstCaps *allowed)
       GST_VIDEO_INFO_IS_RGB (wanted) ? GST_VIDEO_COLORIMETRY_SRGB : GST_VIDEO_COLORIMETRY_BT709);
 
   /* What every encoder and player takes. */
-  if (wanted->finfo->h_sub[1] && !GST_VIDEO_INFO_HAS_ALPHA (wanted))
+  if (wanted->finfo->h_sub[1] && !GST_CL_HAS_ALPHA (wanted))
     wanted->finfo = gst_video_format_get_info (
         wanted->finfo->n_planes == 2 ? GST_VIDEO_FORMAT_NV12 : GST_VIDEO_FORMAT_I420);
 }

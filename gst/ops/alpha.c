@@ -7,7 +7,7 @@
 gboolean
 gst_cl_needs_weighting (const GstVideoInfo *info)
 {
-  return GST_VIDEO_INFO_HAS_ALPHA (info) &&
+  return GST_CL_HAS_ALPHA (info) &&
       !GST_VIDEO_INFO_FLAG_IS_SET (info, GST_VIDEO_FLAG_PREMULTIPLIED_ALPHA);
 }
 

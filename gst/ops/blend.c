@@ -64,8 +64,7 @@ gst_cl_layer_find_cover (const GstCLLayer *layer, const GstCLFrame *out, gboolea
   gint across = 1 << out->layout.sub_x[1], down = count_linked_rows (out, has_fields);
   gint right = area.x + area.w, bottom = area.y + area.h;
 
-  if (layer->alpha < 1 || layer->corner_radius > 0 ||
-      GST_VIDEO_INFO_HAS_ALPHA (&layer->frame->info))
+  if (layer->alpha < 1 || layer->corner_radius > 0 || GST_CL_HAS_ALPHA (&layer->frame->info))
     return (GstVideoRectangle){ 0 };
   area.x = GST_ROUND_UP_N (area.x, across);
   area.y = GST_ROUND_UP_N (area.y, down);

@@ -118,7 +118,7 @@ make_plan (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *c
         : gst_cl_coordinate_map_swaps_fields (&conversion->coordinates, &in->info);
   plan.has_chroma_grid = in->layout.sub_x[1] && out->layout.sub_x[1];
   /* Without alpha in the output, the colour under clear pixels is the picture. */
-  plan.weighs = gst_cl_needs_weighting (&in->info) && GST_VIDEO_INFO_HAS_ALPHA (&out->info) &&
+  plan.weighs = gst_cl_needs_weighting (&in->info) && GST_CL_HAS_ALPHA (&out->info) &&
       !conversion->premultiplied;
   for (guint kind = LUMA; kind <= in->layout.sub_x[1]; kind++) {
     for (guint axis = 0; axis < 2; axis++)

@@ -84,7 +84,7 @@ rate_loss (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
     gint loss;
   } aspects[] = {
     { !GST_VIDEO_FORMAT_INFO_IS_GRAY (to) - !GST_VIDEO_FORMAT_INFO_IS_GRAY (from), 4096 },
-    { GST_VIDEO_FORMAT_INFO_HAS_ALPHA (to) - GST_VIDEO_FORMAT_INFO_HAS_ALPHA (from), 1024 },
+    { (to->n_components > 3) - (from->n_components > 3), 1024 },
     { (gint) from->w_sub[1] - (gint) to->w_sub[1], 64 },
     { (gint) from->h_sub[1] - (gint) to->h_sub[1], 64 },
     { (gint) to->depth[0] - (gint) from->depth[0], 32 },

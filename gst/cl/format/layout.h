@@ -34,6 +34,9 @@ G_BEGIN_DECLS
 /* With those that the device unpacks, these can be in any memory. packing.h has the rest. */
 #define GST_CL_FORMATS_ALL GST_CL_FORMATS_PLAIN ", v210, NV12_10LE40, Y41B"
 
+/* GStreamer does not flag the alpha of AV12, Y410 and Y412. */
+#define GST_CL_HAS_ALPHA(info) (GST_VIDEO_INFO_N_COMPONENTS (info) > 3)
+
 typedef enum {
   GST_CL_PACKING_HOST, /* it has no layout */
   GST_CL_PACKING_DEVICE, /* its layout says only which bytes it takes */

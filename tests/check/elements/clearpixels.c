@@ -66,6 +66,16 @@ GST_START_TEST (test_region_at_an_odd_pixel)
 }
 GST_END_TEST
 
+static const char *const on_422[] = { "clblur", "clblur method=pixelate radius=3",
+  "clconvolution matrix=1,2,1,2,4,2,1,2,1", "clconvert ! video/x-raw,width=40,height=30" };
+
+/* Its chroma has the alpha of one row. */
+GST_START_TEST (test_422_with_alpha)
+{
+  check_hidden_colour (on_422[__i__], TRUE, FORMAT (A422_10LE), 61);
+}
+GST_END_TEST
+
 /* Those that a GPU does in one pass. */
 static const char *const narrow[] = { "clblur sigma=0.7", "clblur method=box radius=2",
   "clunsharp" };
@@ -108,6 +118,7 @@ clearpixels_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_hidden_colour_stays_hidden, 0, N_CASES);
   tcase_add_test (tcase, test_region_at_an_odd_pixel);
+  tcase_add_loop_test (tcase, test_422_with_alpha, 0, G_N_ELEMENTS (on_422));
   tcase_add_loop_test (tcase, test_wide_hidden_colour_stays_hidden, 0, G_N_ELEMENTS (narrow));
   tcase_add_loop_test (tcase, test_even_alpha_changes_nothing, 0, G_N_ELEMENTS (filters));
   return suite;

@@ -381,7 +381,7 @@ GST_END_TEST
 
 GST_START_TEST (test_unsupported_caps_are_refused)
 {
-  const char *fields[] = { "width=16385", "height=16385", "format=Y41B" };
+  const char *fields[] = { "width=16385", "height=16385", "format=RGB16,width=16385" };
 
   for (guint i = 0; i < G_N_ELEMENTS (fields); i++) {
     g_autoptr (Pipeline) filter = filter_new ("%s", elements[__i__]);

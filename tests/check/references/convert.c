@@ -15,7 +15,7 @@ typedef struct {
 static gboolean
 has_alpha_throughout (const Job *job)
 {
-  return GST_VIDEO_INFO_HAS_ALPHA (&job->from) && GST_VIDEO_INFO_HAS_ALPHA (&job->to);
+  return job->from.finfo->n_components > 3 && job->to.finfo->n_components > 3;
 }
 
 static double
