@@ -248,16 +248,37 @@ make_block (
 
 #define IS_WIDE (LUMA_PATH == PATH_TAPS || CHROMA_PATH == PATH_TAPS)
 
+/* The groups of further inputs, for other places in the output, follow those of the first. */
+#if HAS_TWINS
+#define FOR_EACH_TWIN(F) F (1) F (2) F (3) F (4) F (5) F (6) F (7)
+#else
+#define FOR_EACH_TWIN(F)
+#endif
+#define DECLARE_TWIN(n) \
+  , global const uchar *first##n, global const uchar *second##n, global const uchar *third##n, \
+      int4 offsets##n
+#define TAKE_TWIN(n) \
+  if (twin == n) \
+    in_P2 = third##n, in_P1 = second##n, in_P0 = first##n, GEOMETRY (out).s0123 = offsets##n;
+
 /* With a wide filter, a work group makes a tile of @tile_size. With BY_SIXTEEN, a work item makes
  * sixteen pixels of a row, by widergb.clh where they are far from the sides. Else it makes BLOCKS
  * blocks, one below the other. */
 kernel void
 convert (FRAME (in), float8 maps, int field_shift, global const float4 *taps, int16 tables,
-    int2 tile_size, FRAME (out), int4 place, float4 border, COLOUR_PARAMETERS)
+    int2 tile_size, FRAME (out), int4 place, float4 border,
+    COLOUR_PARAMETERS FOR_EACH_TWIN (DECLARE_TWIN))
 {
 #if IS_WIDE
   local float4 columns[COLUMNS_SIZE], filtered[N_COMPONENTS (in) * TILE_SIZE / 4];
-  const int2 corner = (int2) (get_group_id (0), get_group_id (1)) * tile_size;
+#if HAS_TWINS
+  const int rows = (HEIGHT (out) - 1) / tile_size.y + 1, twin = (int) get_group_id (1) / rows;
+
+  FOR_EACH_TWIN (TAKE_TWIN)
+#else
+  const int rows = 0, twin = 0;
+#endif
+  const int2 corner = (int2) (get_group_id (0), get_group_id (1) - twin * rows) * tile_size;
   /* Co-sited chroma takes from the pixels before the tile too. */
   const int2 before = 4 * (int2) (COSITED_X, COSITED_Y);
   const int4 tile = (int4) (corner - before, tile_size + before);

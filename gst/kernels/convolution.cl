@@ -4,7 +4,8 @@
  */
 
 INLINE float4
-operate (float4 taps[2 * RADIUS + 1][2 * RADIUS + 1], float4 numbers, constant float *weights)
+operate (float4 taps[2 * RADIUS + 1][2 * RADIUS + 1], float4 numbers,
+    global const float *restrict weights)
 {
   float4 sum = numbers.x;
 
@@ -15,7 +16,7 @@ operate (float4 taps[2 * RADIUS + 1][2 * RADIUS + 1], float4 numbers, constant f
 }
 
 INLINE float
-share_of (int v, int u, float4 numbers, constant float *weights)
+share_of (int v, int u, float4 numbers, global const float *restrict weights)
 {
   return fabs (weights[v * (2 * RADIUS + 1) + u]);
 }

@@ -7,7 +7,7 @@
 #define OPERATOR_ROBERTS 2
 
 INLINE float4
-operate (float4 t[3][3], float4 numbers, constant float *unused)
+operate (float4 t[3][3], float4 numbers, global const float *restrict unused)
 {
   const float middle = VARIANT == OPERATOR_SOBEL ? 2.0f : 1.0f;
   float4 falling = t[2][2] - t[0][0], rising = t[0][2] - t[2][0];
@@ -22,7 +22,7 @@ operate (float4 t[3][3], float4 numbers, constant float *unused)
 }
 
 INLINE float
-share_of (int v, int u, float4 numbers, constant float *unused)
+share_of (int v, int u, float4 numbers, global const float *restrict unused)
 {
   return VARIANT != OPERATOR_ROBERTS || (v > 0 && u > 0);
 }

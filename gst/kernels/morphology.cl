@@ -5,7 +5,7 @@
  */
 
 INLINE float4
-operate (float4 taps[3][3], float4 numbers, constant float *unused)
+operate (float4 taps[3][3], float4 numbers, global const float *restrict unused)
 {
   const int chosen = numbers.y;
   float4 centre = taps[1][1], result = centre;
@@ -20,7 +20,7 @@ operate (float4 taps[3][3], float4 numbers, constant float *unused)
 }
 
 INLINE float
-share_of (int v, int u, float4 numbers, constant float *unused)
+share_of (int v, int u, float4 numbers, global const float *restrict unused)
 {
   const int i = 3 * v + u;
 

@@ -26,7 +26,8 @@ take_taps (float4 taps[SIDE][SIDE], Run lines[SIDE][3], int c)
 /* Moves each tap towards the mean of the visible colours, as far as it is clearer than the most
  * opaque tap. A convolution with no negative weight then gives that mean. */
 INLINE void
-fade_taps (float4 taps[SIDE][SIDE], Run lines[SIDE][3], float4 numbers, constant float *weights)
+fade_taps (float4 taps[SIDE][SIDE], Run lines[SIDE][3], float4 numbers,
+    global const float *restrict weights)
 {
   float4 alphas[SIDE][SIDE], sum = 0.0f, total = 0.0f, most = 0.0f;
 
@@ -50,7 +51,7 @@ fade_taps (float4 taps[SIDE][SIDE], Run lines[SIDE][3], float4 numbers, constant
 
 kernel void
 filter_neighbourhood (
-    FRAME (out), FRAME (in), int components, float4 numbers, constant float *weights)
+    FRAME (out), FRAME (in), int components, float4 numbers, global const float *restrict weights)
 {
   SAME_SIZE (out, in);
   FOR_THIS_TILE (in, plane, x, y, 4, ROWS) {

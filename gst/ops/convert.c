@@ -183,6 +183,8 @@ static cl_int2
 choose_tile (const Plan *plan)
 {
   cl_int2 tile = find_largest_tile (plan);
+  if (g_getenv ("XW"))
+    return (cl_int2){ { atoi (g_getenv ("XW")), atoi (g_getenv ("XH")) } };
 
   for (guint axis = 0; axis < 2; axis++) {
     while (
@@ -260,7 +262,8 @@ add_arguments (
   gst_cl_launch_define (launch, "DITHER", conversion->dither);
   gst_cl_launch_define (launch, "TILE_SIZE", (largest.s[0] + margin) * (largest.s[1] + margin));
   gst_cl_launch_define (launch, "BATCH", g_getenv ("XB") ? atoi (g_getenv ("XB")) : 2);
-  gst_cl_launch_define (launch, "COLUMNS_SIZE", COLUMNS_SIZE);
+  gst_cl_launch_define (
+      launch, "COLUMNS_SIZE", g_getenv ("XC") ? atoi (g_getenv ("XC")) : COLUMNS_SIZE);
   gst_cl_launch_input (launch, "in", plan->in);
   gst_cl_launch_value (launch, maps);
   gst_cl_launch_int (launch, plan->field_shift);
@@ -274,15 +277,26 @@ add_arguments (
 }
 
 static gboolean
-run_by_tiles (GstCLLaunch *launch, const Plan *plan, GError **error)
+run_by_tiles (
+    GstCLLaunch *launch, const Plan *plan, const GstCLConversion *conversion, GError **error)
 {
   const GstVideoInfo *out = &plan->out->info;
   guint group = plan->out->context->device->is_vector_cpu ? 1 : TILE_GROUP;
   cl_int2 tile = choose_tile (plan);
 
+  gst_cl_launch_define (launch, "HAS_TWINS", conversion->n_twins > 0);
+  for (guint i = 0; conversion->n_twins > 0 && i < GST_CL_MAX_TWINS; i++) {
+    const GstCLTwin *twin = &conversion->twins[MIN (i, conversion->n_twins - 1)];
+
+    for (guint p = 0; p < 3; p++)
+      gst_cl_launch_argument (launch, sizeof (cl_mem), &twin->in->planes[p]);
+    gst_cl_launch_value (launch, twin->out_offsets);
+  }
+  if (g_getenv ("XG"))
+    group = atoi (g_getenv ("XG"));
   gst_cl_launch_set_group (launch, group, 1);
-  return gst_cl_launch_run (
-      launch, group * ((out->width - 1) / tile.s[0] + 1), (out->height - 1) / tile.s[1] + 1, error);
+  return gst_cl_launch_run (launch, group * ((out->width - 1) / tile.s[0] + 1),
+      ((out->height - 1) / tile.s[1] + 1) * (1 + conversion->n_twins), error);
 }
 
 #define HEADERS GST_CL_STAGE_SOURCES "cl/blocks.clh cl/alpha.clh cl/scale.clh "
@@ -312,7 +326,7 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
   gst_cl_launch_define (launch, "BLOCKS", blocks);
   add_arguments (launch, &plan, conversion, is_wide ? &converter->taps : &(GstCLTaps){ 0 });
   if (is_wide)
-    return run_by_tiles (launch, &plan, error);
+    return run_by_tiles (launch, &plan, conversion, error);
   /* Neighbours down the output read along the rows of a turned input. */
   if (plan.turn.swap)
     gst_cl_launch_set_group (launch, 4, 32);

@@ -8,6 +8,13 @@
 #include "resample.h"
 #include "tonecurve.h"
 
+/* Another input that lies as the first does, for another view of the same output. */
+#define GST_CL_MAX_TWINS 7
+typedef struct {
+  const GstCLFrame *in;
+  cl_int4 out_offsets;
+} GstCLTwin;
+
 /* All zeros but for the colour are a plain conversion by the nearest neighbour. */
 typedef struct {
   GstCLColour colour;
@@ -18,6 +25,9 @@ typedef struct {
   gboolean premultiplied; /* colour has been weighted by alpha already */
   /* Whether even rows are to come from odd ones, if that is not to follow from the mapping. */
   gboolean chooses_fields, swaps_fields;
+  /* Only when it scales by more than two taps: these share the launch. */
+  const GstCLTwin *twins;
+  guint n_twins;
 } GstCLConversion;
 
 /* What conversions keep between frames. All zeros are its start. */

@@ -73,15 +73,63 @@ describe_conversion (const Target *target, const GstCLLayer *layer, GstVideoRect
     .swaps_fields = (area.y + (order != target->order)) % 2 };
 }
 
+/* Whether a launch for @first, which goes into @view, could draw @layer into @other as well. */
 static gboolean
-draw_straight (
-    Slot *slot, const Target *target, const GstCLFrame *to, const GstCLLayer *layer, GError **error)
+is_twin (const GstCLLayer *first, const GstCLFrame *view, const GstCLLayer *layer,
+    const GstCLFrame *other)
 {
-  GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &to->info);
-  GstCLFrame view = gst_cl_frame_view (to, area);
+  const GstCLFrame *a = first->frame, *b = layer->frame;
 
-  return gst_cl_convert_picture (
-      &view, layer->frame, describe_conversion (target, layer, area), &slot->converter, error);
+  return layer->method == first->method && layer->place.w == first->place.w &&
+      layer->place.h == first->place.h && other->info.width == layer->place.w &&
+      other->info.height == layer->place.h && !b->images && gst_cl_is_like (&a->info, &b->info) &&
+      !gst_cl_is_interlaced (&b->info, b->buffer) &&
+      !gst_cl_tones_change (&GST_CL_USUAL_TONES, &b->info, b->buffer, &view->info) &&
+      memcmp (a->offset, b->offset, sizeof a->offset) == 0 &&
+      memcmp (a->stride, b->stride, sizeof a->stride) == 0 &&
+      gst_cl_frame_is_regular (a) == gst_cl_frame_is_regular (b) &&
+      gst_cl_frame_is_regular (view) == gst_cl_frame_is_regular (other);
+}
+
+static gboolean
+meets_any (const GstCLLayer *layers, guint count, GstVideoRectangle a)
+{
+  for (guint i = 0; i < count; i++) {
+    GstVideoRectangle b = layers[i].place;
+
+    if (a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* Draws the first of the @layers, and sets @count to how many of them that launch took: one tile of
+ * a wall is too little work for a GPU. */
+static gboolean
+draw_straight (Slot *slot, const Target *target, const GstCLFrame *to, const GstCLLayer *layers,
+    guint *count, GError **error)
+{
+  GstVideoRectangle area = gst_cl_clip_rectangle (layers->place, &to->info);
+  GstCLFrame view = gst_cl_frame_view (to, area);
+  GstCLConversion conversion = describe_conversion (target, layers, area);
+  GstCLTwin twins[GST_CL_MAX_TWINS];
+  gboolean can_share = !to->context->device->is_cpu && !target->has_fields &&
+      layers->method >= GST_CL_METHOD_CATROM && is_twin (layers, &view, layers, &view);
+  guint n = 1;
+
+  for (; can_share && n < MIN (*count, GST_CL_MAX_TWINS + 1) && goes_straight (target, &layers[n]);
+       n++) {
+    GstCLFrame other = gst_cl_frame_view (to, gst_cl_clip_rectangle (layers[n].place, &to->info));
+
+    if (!is_twin (layers, &view, &layers[n], &other) || meets_any (layers, n, layers[n].place))
+      break;
+    twins[n - 1] = (GstCLTwin){ layers[n].frame,
+      { { other.offset[0], other.offset[1], other.offset[2], other.offset[3] } } };
+  }
+  *count = n;
+  conversion.twins = twins;
+  conversion.n_twins = n - 1;
+  return gst_cl_convert_picture (&view, layers->frame, conversion, &slot->converter, error);
 }
 
 /* Sixteen bits with no subsampling, in the layer's own colours unless its tones are mapped. */
@@ -157,11 +205,13 @@ draw_all (GstCLPainter *self, const Target *target, const GstCLFrame *below, con
     guint n_blended = count_blended (target, all + i, layers->len - i);
     const GstCLFrame *to = n_blended > 0 && i + 1 == layers->len ? out : canvas;
 
-    count = from == out ? gst_cl_count_batch (out, target->has_fields, all + i, n_blended) : 1;
+    count = n_blended == 0 ? layers->len - i
+        : from == out      ? gst_cl_count_batch (out, target->has_fields, all + i, n_blended)
+                           : 1;
     if (n_blended > 0 ? !gst_cl_blend (to, from, target->has_fields, all + i, count, error)
                       : !((from == to || gst_cl_frame_copy (to, from, error)) &&
-                            draw_straight (
-                                &g_array_index (self->slots, Slot, i), target, to, all + i, error)))
+                            draw_straight (&g_array_index (self->slots, Slot, i), target, to,
+                                all + i, &count, error)))
       return FALSE;
     from = to;
   }

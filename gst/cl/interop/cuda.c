@@ -273,6 +273,8 @@ open_on_route (GstCLForeignFrame *foreign, GstCLFrame *frame, GError **why)
     return gst_cl_cannot_share (why, "the memory is of another CUDA context");
   if (!gst_memory_map (&memory->mem, &map, foreign->access | GST_MAP_CUDA))
     return gst_cl_cannot_share (why, "the CUDA memory cannot be mapped");
+
+  guint8 *start = map.data - memory->mem.offset;
   gst_memory_unmap (&memory->mem, &map);
   if (!gst_cl_cuda_queue_order (frame->queue, gst_cuda_memory_get_stream (memory), TRUE, why))
     return FALSE;
@@ -280,7 +282,7 @@ open_on_route (GstCLForeignFrame *foreign, GstCLFrame *frame, GError **why)
   /* Each plane gets the first byte, so that offsets tell of alignment as they do in a cl_mem. */
   gst_cl_frame_place (frame, &foreign->geometry);
   for (guint p = 0; p < frame->layout.n_planes; p++) {
-    frame->planes[p] = (cl_mem) (map.data - memory->mem.offset);
+    frame->planes[p] = (cl_mem) start;
     frame->offset[p] += memory->mem.offset;
   }
   foreign->hand_back = hand_back;

@@ -12,6 +12,7 @@ from .filters import FULL_HD
 from .transpose import NVIDIA, OURS, turned
 
 CLIP = "clip.h264"
+TWO_THIRDS = "format=yuv420p,geq='p(1.5*X+0.25,1.5*Y+0.25)',crop=iw*2/3:ih*2/3:0:0"
 HD = Size(1280, 720)
 
 
@@ -32,12 +33,11 @@ def two_taps(size: Size, streams: int, must: float) -> Job:
     video = Video("NV12", size, fields=CENTRED)
     small = replace(video, size=Size(size.width * 2 // 3, size.height * 2 // 3))
     source = resident(video, CUDA)
-    stock = between_doors(source, "cudaconvertscale", small, streams)
     return Job(
         between_doors(source, "clconvert method=bilinear", small, streams),
-        # A texture unit has weights of only 8 bits.
-        Expect(replace(stock, streams=1), small, tolerance=2),
-        [stock],
+        # geq does not reach the last row and column.
+        Expect(FFmpeg("geq", TWO_THIRDS, [video]), small, tolerance=1, outliers=0.003),
+        [between_doors(source, "cudaconvertscale", small, streams)],
         Floor(video.bytes + small.bytes),
         must=must,
         aim=1.1,

@@ -282,6 +282,44 @@ GST_START_TEST (test_real_video_is_near_lanczos)
 }
 GST_END_TEST
 
+#define TILE_SOURCE \
+  "videotestsrc num-buffers=1 pattern=zone-plate kx2=%d ky2=9 kt=1 ! " \
+  "video/x-raw,format=%s,width=96,height=48"
+
+/* A GPU draws up to eight like tiles by one launch. The last lies over the one before it. */
+GST_START_TEST (test_wide_wall)
+{
+  const char *format = __i__ ? "I420" : "NV12";
+  g_autoptr (GString) line = g_string_new ("clcompositor name=c");
+  const int left[] = { 0, 32, 64, 96, 128, 160, 192, 224, 256, 288, 304 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (left); i++)
+    g_string_append_printf (
+        line, " sink_%u::xpos=%d sink_%u::width=32 sink_%u::height=16", i, left[i], i, i);
+  g_string_append (line, " ! appsink name=out sync=false");
+  for (guint i = 0; i < G_N_ELEMENTS (left); i++)
+    g_string_append_printf (line, " " TILE_SOURCE " ! c.sink_%u", 3 + i, format, i);
+
+  g_autoptr (Pipeline) pipeline = pipeline_new ("%s", line->str);
+  pipeline_share_context (pipeline);
+
+  g_autoptr (Picture) wall = filter_pull (pipeline);
+  for (guint i = 0; i < G_N_ELEMENTS (left); i++) {
+    g_autoptr (Pipeline) alone = pipeline_new (TILE_SOURCE
+        " ! clconvert ! video/x-raw,width=32,height=16 ! appsink name=out sync=false",
+        3 + i, format);
+
+    pipeline_share_context (alone);
+    g_autoptr (Picture) tile = filter_pull (alone);
+    FOR_EACH_SAMPLE (tile, c, x, y) {
+      if (i != 9 || x < 16 >> (c > 0))
+        fail_unless_equals_int (
+            SAMPLE (wall, c, x + (left[i] >> (c > 0)), y), SAMPLE (tile, c, x, y));
+    }
+  }
+}
+GST_END_TEST
+
 static Suite *
 scaling_suite (void)
 {
@@ -289,6 +327,7 @@ scaling_suite (void)
   TCase *tcase = tcase_create ("general");
 
   suite_add_tcase (suite, tcase);
+  tcase_add_loop_test (tcase, test_wide_wall, 0, 2);
   tcase_add_loop_test (tcase, test_wide_filter, 0, G_N_ELEMENTS (jobs));
   tcase_add_test (tcase, test_extreme_pixel_shape);
   tcase_add_loop_test (tcase, test_stripes_become_grey, 0, G_N_ELEMENTS (shrinkers));

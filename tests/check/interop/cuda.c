@@ -159,18 +159,22 @@ GST_END_TEST
   " ! cltranspose dir=clock" strict
 #define STRICT " zero-copy=required"
 
+#define HDR_JOB(strict) \
+  "cltonemap" strict " ! video/x-raw(ANY),format=NV12,height=720 ! clunsharp" strict
+
 static const struct {
   const char *clip, *decoder, *shared, *copied;
 } jobs[] = {
   { "h264_720p_handheld.mp4", "nvh264dec", THREE_ELEMENTS (STRICT), THREE_ELEMENTS ("") },
   { "hevc_hdr10_1080p.mp4", "nvh265dec", SERVER_JOB (STRICT), SERVER_JOB ("") },
+  { "hevc_hdr10_1080p.mp4", "nvh265dec", HDR_JOB (STRICT), HDR_JOB ("") },
 };
 
 GST_START_TEST (test_from_the_decoder)
 {
   const char *path = media_file (jobs[__i__].clip);
 
-  if (!path || !have_element ("textoverlay"))
+  if (!path || (strstr (jobs[__i__].shared, "textoverlay") && !have_element ("textoverlay")))
     return;
 
   g_autoptr (Pipeline) shared = pipeline_new (DECODE

@@ -230,6 +230,25 @@ GST_START_TEST (test_unknown_ptx_is_refused)
 }
 GST_END_TEST
 
+/* CUDA has no such parameters. */
+GST_START_TEST (test_kernels_take_only_global_pointers)
+{
+  g_autoptr (GDir) folder = g_dir_open (source_file ("gst/kernels"), 0, NULL);
+  int n_kernels = 0;
+
+  for (const char *name; (name = g_dir_read_name (folder));) {
+    g_autofree char *path = g_build_filename ("gst/kernels", name, NULL), *text = NULL;
+
+    fail_unless (g_file_get_contents (path, &text, NULL, NULL));
+    fail_if (
+        g_regex_match_simple ("^kernel [^{]*\\b(constant|local)\\b", text, G_REGEX_MULTILINE, 0),
+        "%s", path);
+    n_kernels += strstr (text, "\nkernel ") != NULL;
+  }
+  fail_unless (n_kernels > 10);
+}
+GST_END_TEST
+
 static Suite *
 devices_suite (void)
 {
@@ -237,6 +256,7 @@ devices_suite (void)
   TCase *tcase = tcase_create ("general");
 
   suite_add_tcase (suite, tcase);
+  tcase_add_test (tcase, test_kernels_take_only_global_pointers);
   tcase_add_test (tcase, test_unknown_ptx_is_refused);
   tcase_add_test (tcase, test_ways_to_name_a_device);
   tcase_add_loop_test (tcase, test_miss_lists_the_devices, 0, G_N_ELEMENTS (elements));
