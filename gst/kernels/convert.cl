@@ -207,8 +207,8 @@ convert_block (SOURCE_PARAMETERS, int x, int y, COLOUR_PARAMETERS)
       before = weigh_run_by (before, SATURATE (before.c[ALPHA]));
     }
     FOR_EACH_HALVED (c)
-    halved[row + 1].c[c] =
-        halve_row (runs[0].c[c], runs[1].c[c], x > 0 ? before.c[c].s3 : before.c[c].s0);
+      halved[row + 1].c[c] =
+          halve_row (runs[0].c[c], runs[1].c[c], x > 0 ? before.c[c].s3 : before.c[c].s0);
   }
 
   /* In a field, chroma lies a quarter of the way from one row to the other. */
@@ -216,10 +216,10 @@ convert_block (SOURCE_PARAMETERS, int x, int y, COLOUR_PARAMETERS)
   Run chroma = BLANK_RUN;
 
   FOR_EACH_HALVED (c)
-  chroma.c[c] = !SUB_Y (out, 1) ? halved[1].c[c]
-      : COSITED_Y               ? 0.5f * halved[1].c[c] + 0.25f * (halved[0].c[c] + halved[2].c[c])
-      : HAS_FIELD_BLOCKS        ? mix (halved[1].c[c], halved[2].c[c], lower)
-                                : 0.5f * (halved[1].c[c] + halved[2].c[c]);
+    chroma.c[c] = !SUB_Y (out, 1) ? halved[1].c[c]
+        : COSITED_Y        ? 0.5f * halved[1].c[c] + 0.25f * (halved[0].c[c] + halved[2].c[c])
+        : HAS_FIELD_BLOCKS ? mix (halved[1].c[c], halved[2].c[c], lower)
+                           : 0.5f * (halved[1].c[c] + halved[2].c[c]);
   FOR_EACH_SUBSAMPLED (out, c)
     block.run[0][0].c[c] = (WEIGHS_HALVES ? unweigh_run (chroma) : chroma).c[c];
   return block;
@@ -287,8 +287,7 @@ convert (FRAME (in), float8 maps, int field_shift, global const float4 *taps, in
   filter_tile (PASS (in), taps, tables, tile,
       !BORDERS || all (corner + tile_size > place.xy & corner < place.xy + place.zw), columns,
       filtered);
-  FOR_MY_SHARE (i, per_row * tile_size.y / BLOCK_HEIGHT (out))
-  {
+  FOR_MY_SHARE (i, per_row * tile_size.y / BLOCK_HEIGHT (out)) {
     const int row = divide (i, 1.0f / per_row);
     const int left = (corner.x & ~3) + (i - row * per_row) * BLOCK_WIDTH (out);
 

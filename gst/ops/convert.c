@@ -183,8 +183,6 @@ static cl_int2
 choose_tile (const Plan *plan)
 {
   cl_int2 tile = find_largest_tile (plan);
-  if (g_getenv ("XW"))
-    return (cl_int2){ { atoi (g_getenv ("XW")), atoi (g_getenv ("XH")) } };
 
   for (guint axis = 0; axis < 2; axis++) {
     while (
@@ -261,9 +259,7 @@ add_arguments (
   gst_cl_launch_define (launch, "BORDERS", has_borders (plan));
   gst_cl_launch_define (launch, "DITHER", conversion->dither);
   gst_cl_launch_define (launch, "TILE_SIZE", (largest.s[0] + margin) * (largest.s[1] + margin));
-  gst_cl_launch_define (launch, "BATCH", g_getenv ("XB") ? atoi (g_getenv ("XB")) : 2);
-  gst_cl_launch_define (
-      launch, "COLUMNS_SIZE", g_getenv ("XC") ? atoi (g_getenv ("XC")) : COLUMNS_SIZE);
+  gst_cl_launch_define (launch, "COLUMNS_SIZE", COLUMNS_SIZE);
   gst_cl_launch_input (launch, "in", plan->in);
   gst_cl_launch_value (launch, maps);
   gst_cl_launch_int (launch, plan->field_shift);
@@ -292,8 +288,6 @@ run_by_tiles (
       gst_cl_launch_argument (launch, sizeof (cl_mem), &twin->in->planes[p]);
     gst_cl_launch_value (launch, twin->out_offsets);
   }
-  if (g_getenv ("XG"))
-    group = atoi (g_getenv ("XG"));
   gst_cl_launch_set_group (launch, group, 1);
   return gst_cl_launch_run (launch, group * ((out->width - 1) / tile.s[0] + 1),
       ((out->height - 1) / tile.s[1] + 1) * (1 + conversion->n_twins), error);

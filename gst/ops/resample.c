@@ -93,7 +93,7 @@ append_table (GArray *floats, GstCLMethod method, const GstCLAxis *axis, gint la
     find_window (method, axis, first_entry + i, lanes, &count);
     n_taps = MAX (n_taps, count);
   }
-  g_array_set_size (floats, GST_ROUND_UP_4 (start + (n_taps + GST_CL_MOST_IN_A_BATCH) * row));
+  g_array_set_size (floats, GST_ROUND_UP_4 (start + (n_taps + 1) * row));
   for (gint i = 0; i < (gint) row; i++) {
     gfloat *entry = &g_array_index (floats, gfloat, start + i);
     gint first = find_window (method, axis, first_entry + i / lanes, lanes, &count);

@@ -6,9 +6,6 @@
 
 #include "gst/cl/memory/devicearray.h"
 
-/* taps.clh takes so many taps at a time, or fewer. */
-#define GST_CL_MOST_IN_A_BATCH 16
-
 typedef enum {
   GST_CL_METHOD_NEAREST,
   GST_CL_METHOD_BILINEAR,

@@ -143,7 +143,7 @@ GST_START_TEST (test_whole_chain_takes_the_route)
   gst_debug_add_log_function (count_route, &count, NULL);
 
   g_autoptr (Pipeline) pipeline = chain_new (0, TRUE);
-  pipeline_run (pipeline);
+  picture_free (filter_pull (pipeline));
   gst_debug_unset_threshold_for_name ("opencl");
   fail_unless_equals_int (count, g_getenv ("GST_CL_CUDA") ? 0 : 4);
 }
