@@ -37,6 +37,7 @@ subdir('gst/cl')
 subdir('gst/ops')
 subdir('gst/elements')
 subdir('gst/vulkantranspose')
+subdir('docs')
 subdir('tools/devices')
 install_subdir('tests/examples/kernels', install_dir: get_option('datadir') / 'gst-opencl')
 

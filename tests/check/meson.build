@@ -87,7 +87,8 @@ endif
 
 foreach path, needs : checks
   name = path.replace('/', '-')
-  program = executable(name, path + '.c',
+  program = executable(name, path + '.c', get_option('b_sanitize') == 'thread' ? 'support/tsan.c' : [],
+    export_dynamic: get_option('b_sanitize') == 'thread',
     dependencies: [support_dep, 'va' in needs ? rig_va_dep : rig_dep])
   common = {
     'depends': plugins + ('va' in needs ? rig_va_depends : rig_depends),

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import gi
+from examples import EXAMPLES
 
 gi.require_version("Gst", "1.0")
-from gi.repository import GObject, Gst
+from gi.repository import GObject, Gst  # noqa: E402
 
 PAGE = Path(__file__).resolve().parents[2] / "docs/elements.md"
 MARK = "<!-- The rest is written by tests/docs/elements.py --write. -->\n"
@@ -76,6 +77,10 @@ def describe(factory: Any, all_formats: list[str]) -> Iterator[str]:
     if formats(element) not in ([], all_formats):
         yield f"Formats: {', '.join(formats(element))}."
     yield ""
+    if factory.get_name() == "clfilterapp":
+        yield from ("[The C API](api.md#clfilterapp) has examples.", "")
+    else:
+        yield from ("```sh", EXAMPLES[factory.get_name()], "```", "")
     yield from table([spec for spec in own_properties(type(element)) if spec.name not in COMMON])
     for template in templates:
         kind = template.props.gtype
