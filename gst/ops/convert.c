@@ -321,8 +321,10 @@ gst_cl_convert (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversi
   add_arguments (launch, &plan, conversion, is_wide ? &converter->taps : &(GstCLTaps){ 0 });
   if (is_wide)
     return run_by_tiles (launch, &plan, conversion, error);
-  /* Neighbours down the output read along the rows of a turned input. */
-  if (plan.turn.swap)
+  /* Neighbours down the output read along the rows of a turned input. An image lies in tiles, which
+   * wide texels fill best from top to bottom. */
+  if (plan.turn.swap || (out->images && GST_VIDEO_INFO_IS_RGB (&out->info)) ||
+      (in->images && GST_VIDEO_INFO_IS_RGB (&in->info)))
     gst_cl_launch_set_group (launch, 4, 32);
   return by_sixteen ? gst_cl_launch_run_tiles (launch, out, 16, 1, error)
                     : gst_cl_launch_run_block_columns (launch, out, blocks, error);

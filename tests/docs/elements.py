@@ -12,7 +12,7 @@ import gi
 from examples import EXAMPLES
 
 gi.require_version("Gst", "1.0")
-from gi.repository import GObject, Gst  # noqa: E402
+from gi.repository import GObject, Gst
 
 PAGE = Path(__file__).resolve().parents[2] / "docs/elements.md"
 MARK = "<!-- The rest is written by tests/docs/elements.py --write. -->\n"

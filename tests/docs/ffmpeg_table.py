@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs each line of the table in docs/ffmpeg.md, beside FFmpeg where it promises the same pixels."""
+"""Runs each row of the table in docs/ffmpeg.md, beside FFmpeg where it promises the same pixels."""
 
 import re
 import subprocess

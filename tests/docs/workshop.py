@@ -14,7 +14,8 @@ PREPARE = f"""
     ln -s '{ROOT}/tests' '{ROOT}'/tests/examples/kernels/* .
     {CARD} -pix_fmt yuv420p in.mp4
     {CARD} -frames:v 1 -s 48x32 -pix_fmt rgba logo.png
-    {CARD} -f lavfi -i sine=d=0.4 -c:a aac -c:v libx265 -x265-params log-level=none -pix_fmt yuv420p10le \\
+    {CARD} -f lavfi -i sine=d=0.4 -c:a aac -c:v libx265 -x265-params log-level=none \\
+        -pix_fmt yuv420p10le \\
         -color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc hdr.mkv
     printf '1\\n00:00:00,000 --> 00:00:01,000\\nHello\\n\\n' >subtitles.srt
 """

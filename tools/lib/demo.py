@@ -101,7 +101,7 @@ def show_progress(element: Any) -> None:
 
 
 def play(pipeline: Any) -> None:
-    """Runs to the end, and reports. The clock starts at the first frame, after kernels are built."""
+    """Runs to the end, and reports. The clock starts at the first frame, after the builds."""
     last = pipeline.get_by_name("last")
     start = time.monotonic()
 

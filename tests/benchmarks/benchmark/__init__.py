@@ -1,4 +1,4 @@
-"""The benchmark: jobs beside their peers, as one table. Job files import what they need from here."""
+"""The benchmark: jobs beside their peers, as one table. Job files import from here."""
 
 from .ffmpeg import FFmpeg
 from .gstreamer import CL, CUDA, Gst, repeated, resident, still

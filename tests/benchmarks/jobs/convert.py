@@ -183,7 +183,8 @@ BY_OPENCL = f"{PQ_TAGS},tonemap_opencl=t=bt709:p=bt709:m=bt709:format=nv12:peak=
 
 
 def tone_mapping(size: Size, memory: str, element: str = "cltonemap peak=1000") -> Job:
-    video = Video("P010_10LE", size, f"hue=s=0.4,noise=c0s=20:c0f=u,{TO_PQ}", "colorimetry=bt2100-pq")
+    texture = f"hue=s=0.4,noise=c0s=20:c0f=u,{TO_PQ}"
+    video = Video("P010_10LE", size, texture, "colorimetry=bt2100-pq")
     sdr = Video("NV12", size)
     source = resident(video) if memory else repeated(video)
     # Every curve is a table for the one kernel. This one is in FFmpeg too.

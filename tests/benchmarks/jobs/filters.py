@@ -54,7 +54,7 @@ def bwdif(size: Size) -> Job:
     return Job(
         ours("cldeinterlace mode=interlaced", video),
         Expect(FFmpeg("bwdif", "bwdif=1:0", [video]), video, tolerance=1, outliers=0.005),
-        [FFmpeg(f"{name}_cuda", f"{name}_cuda=1:0", [video], "cuda") for name in ("bwdif", "yadif")],
+        [FFmpeg(name, f"{name}=1:0", [video], "cuda") for name in ("bwdif_cuda", "yadif_cuda")],
         Floor(int(3.5 * video.bytes)),
         must=3.5,
         aim=5,
