@@ -206,6 +206,11 @@ follow_segment (GstCLSequencer *self, GstCLSequencerInput *input, GstEvent *even
 static void
 finish_input (GstCLSequencer *self, GstCLSequencerInput *input)
 {
+  /* A source that has nothing left after a seek may send no segment. */
+  GST_OBJECT_LOCK (self);
+  if (input->segment.format == GST_FORMAT_UNDEFINED)
+    input->pass = self->n_seeks;
+  GST_OBJECT_UNLOCK (self);
   input->is_done = TRUE;
   if (input == self->inputs && input->pass == self->pass && self->segment.rate > 0)
     self->first_end = MIN (self->first_end,

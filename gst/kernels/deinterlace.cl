@@ -21,7 +21,8 @@
 /* With ALTERNATE, each input is one field. */
 #define INPUT_ROW(plane, y) (FIELD_ROW (plane, y) >> ALTERNATE)
 #define load_plain_row(f, plane, x, y, beside) \
-  load_codes (f, plane, x, INPUT_ROW (plane, y), beside)
+  (METHOD == METHOD_YADIF ? load_codes (f, plane, x, INPUT_ROW (plane, y), beside) \
+                          : load_inside (f, plane, x, INPUT_ROW (plane, y), true))
 
 /* Alpha is estimated beside the colour of every plane, on the same scale, to weight it by. */
 #define ALPHA_SCALE ((float) MAX_CODE (out, 0))

@@ -57,7 +57,7 @@ advance (FRAME (out), FRAME (in), int3 tile, global const float4 *restrict weigh
   if (row < 0)
     return;
 
-  Run run = load_beside (in, plane, x, tile.y + row, 0), blurred = BLANK_RUN;
+  Run run = load_inside (in, plane, x, tile.y + row, false), blurred = BLANK_RUN;
   FOR_EACH_COMPONENT (in, plane, c) {
     if (HAS_RUNNING_SUMS && row > 0) {
       sum->c[c] += lines[line].c[c] - lines[row - 1].c[c];

@@ -44,13 +44,14 @@ INLINE Run
 load_row (SOURCE_PARAMETERS, int plane, int x, int y)
 {
 #if READS_WEIGHTS
-  Run run = load_beside (in, plane, x, y, 0);
+  Run run = load_inside (in, plane, x, y, false);
 
   if (!HOLDS_ALPHA (plane))
-    run.c[ALPHA] = load_beside (in_weights, plane, x, y, 0).c[plane];
+    run.c[ALPHA] = load_inside (in_weights, plane, x, y, false).c[plane];
   return weigh_run (run);
 #else
-  return load_weighted (PASS (in), plane, x, y, 0);
+  return WEIGHTED ? load_weighted (PASS (in), plane, x, y, 0)
+                  : load_inside (in, plane, x, y, false);
 #endif
 }
 
