@@ -159,6 +159,12 @@ stop (GstBaseSrc *source)
 }
 
 static void
+set_live (GstCLProgramSrc *self)
+{
+  gst_base_src_set_live (GST_BASE_SRC (self), self->is_live);
+}
+
+static void
 finalize (GObject *object)
 {
   gst_cl_user_program_finalize (&GST_CL_PROGRAM_SRC (object)->program);
@@ -201,5 +207,6 @@ gst_cl_program_src_init (GstCLProgramSrc *self)
   self->state->uses_images = TRUE;
   gst_cl_user_program_init (&self->program, self->state, FALSE);
   gst_cl_element_state_drain_before_eos (self->state);
+  g_signal_connect (self, "notify::is-live", G_CALLBACK (set_live), NULL);
   gst_base_src_set_format (GST_BASE_SRC (self), GST_FORMAT_TIME);
 }

@@ -115,31 +115,32 @@ create_buffer (GstCLStorage *self, cl_mem_flags flags, gpointer host, GError **e
 }
 
 /* Pinned memory crosses the link five times as fast, and this is OpenCL's way to ask for it. */
-static gboolean
-ensure_host (GstCLStorage *self, GError **error)
+static void
+pin (GstCLStorage *self)
 {
   GstCLQueue *queue = self->context->pinning;
   cl_int status;
 
-  if (self->host)
-    return TRUE;
-  if (self->in_place) {
-    self->host =
-        g_aligned_alloc0 (1, GST_ROUND_UP_N (self->shape->size, SIZE_MULTIPLE), HOST_ALIGNMENT);
-    return TRUE;
-  }
-
-  self->pinned = create_buffer (self, CL_MEM_ALLOC_HOST_PTR, NULL, error);
+  self->pinned = create_buffer (self, CL_MEM_ALLOC_HOST_PTR, NULL, NULL);
   if (!self->pinned)
-    return FALSE;
-  g_mutex_lock (queue->turn);
+    return;
+  gst_cl_queue_enter (queue);
   self->host = clEnqueueMapBuffer (queue->downloads, self->pinned, CL_FALSE,
       CL_MAP_READ | CL_MAP_WRITE, 0, self->shape->size, 0, NULL, NULL, &status);
-  if (gst_cl_check (gst_cl_queue_leave (queue, status), "clEnqueueMapBuffer", error) &&
-      gst_cl_queue_finish (queue, &queue->downloads, error))
-    return TRUE;
-  unpin (self);
-  return FALSE;
+  if (gst_cl_queue_leave (queue, status) != CL_SUCCESS ||
+      !gst_cl_queue_finish (queue, &queue->downloads, NULL))
+    unpin (self);
+}
+
+/* Plain memory will do if no more can be pinned. Some stock elements crash if a map fails. */
+static void
+ensure_host (GstCLStorage *self)
+{
+  if (!self->host && !self->in_place)
+    pin (self);
+  if (!self->host)
+    self->host =
+        g_aligned_alloc0 (1, GST_ROUND_UP_N (self->shape->size, SIZE_MULTIPLE), HOST_ALIGNMENT);
 }
 
 static guint
@@ -159,8 +160,8 @@ create_object (GstCLStorage *self, guint plane, GError **error)
         &layout, plane, self->context, info->width, info->height, error);
   if (!self->in_place)
     return create_buffer (self, 0, NULL, error);
-  return ensure_host (self, error) ? create_buffer (self, CL_MEM_USE_HOST_PTR, self->host, error)
-                                   : NULL;
+  ensure_host (self);
+  return create_buffer (self, CL_MEM_USE_HOST_PTR, self->host, error);
 }
 
 static gboolean
@@ -245,10 +246,10 @@ update_host (GstCLStorage *self, GError **error)
 {
   GstCLQueue *queue = self->writer;
 
-  if (!ensure_host (self, error) ||
-      (self->host_is_stale &&
-          (!gst_cl_queue_follow (queue, &queue->downloads, self->last_write, error) ||
-              !transfer (self, queue, &queue->downloads, &self->download, error))))
+  ensure_host (self);
+  if (self->host_is_stale &&
+      (!gst_cl_queue_follow (queue, &queue->downloads, self->last_write, error) ||
+          !transfer (self, queue, &queue->downloads, &self->download, error)))
     return FALSE;
   self->host_is_stale = FALSE;
   return TRUE;

@@ -6,6 +6,7 @@
 
 /* A sleep overshoots by about 60 µs, so shorter waits are better spent looking. */
 #define SPIN_MICROSECONDS 100
+#define TURN_MICROSECONDS 30
 
 typedef struct GstCLFence Fence;
 
@@ -88,6 +89,20 @@ gst_cl_queue_join (GstCLQueue *self, GstCLQueue *other)
   self->retired = self->kernels;
   self->kernels = other->kernels;
   clRetainCommandQueue (self->kernels);
+}
+
+/* A turn lasts about as long as it takes to wake a thread, so one that sleeps for it leaves the
+ * driver idle half the time. */
+void
+gst_cl_queue_enter (GstCLQueue *self)
+{
+  if (g_mutex_trylock (self->turn))
+    return;
+  for (gint64 end = g_get_monotonic_time () + TURN_MICROSECONDS; g_get_monotonic_time () < end;) {
+    if (g_mutex_trylock (self->turn))
+      return;
+  }
+  g_mutex_lock (self->turn);
 }
 
 cl_command_queue

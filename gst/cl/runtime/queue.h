@@ -70,6 +70,8 @@ void gst_cl_queue_join (GstCLQueue *queue, GstCLQueue *other);
 /* Its member @which, for a call that blocks. */
 cl_command_queue gst_cl_queue_peek (GstCLQueue *queue, const cl_command_queue *which);
 
+void gst_cl_queue_enter (GstCLQueue *queue);
+
 static inline cl_int
 gst_cl_queue_leave (GstCLQueue *queue, cl_int status)
 {
@@ -79,7 +81,7 @@ gst_cl_queue_leave (GstCLQueue *queue, cl_int status)
 
 /* GST_CL_CALL for a function that takes a command queue first: the member @which of @queue. */
 #define GST_CL_ENQUEUE_ON(error, function, queue, which, ...) \
-  (g_mutex_lock ((queue)->turn), \
+  (gst_cl_queue_enter (queue), \
       gst_cl_check ( \
           gst_cl_queue_leave (queue, function (*(which), ##__VA_ARGS__)), #function, error))
 #define GST_CL_ENQUEUE(error, function, queue, ...) \

@@ -60,10 +60,10 @@ GST_START_TEST (test_each_call_fails)
   const Subject subject = __i__ < count_subjects () ? get_subject (__i__) : effect;
 
   /* A device with memory of its own adds the transfers, which are the same in every element. */
-  if ((rig_get_modes () & RIG_DISCRETE_GPU) &&
-      !g_strv_contains (
-          (const char *[]){ "cltranspose", "cloverlay", "clprogram", NULL }, subject.name))
-    return;
+  SKIP_IF ((rig_get_modes () & RIG_DISCRETE_GPU) &&
+          !g_strv_contains (
+              (const char *[]){ "cltranspose", "cloverlay", "clprogram", NULL }, subject.name),
+      "another element covers the transfers");
 
   Pipeline *pipeline = pipeline_around (subject);
   GstContext *context = NULL;
@@ -97,11 +97,11 @@ GST_START_TEST (test_device_is_lost_at_each_call)
   const Subject subject = get_subject (__i__);
 
   /* One of each kind of input and output. */
-  if (!is_thorough () &&
-      !g_strv_contains (
-          (const char *[]){ "cltranspose", "cloverlay", "clprogramsrc", "clxfade", NULL },
-          subject.name))
-    return;
+  SKIP_IF (!is_thorough () &&
+          !g_strv_contains (
+              (const char *[]){ "cltranspose", "cloverlay", "clprogramsrc", "clxfade", NULL },
+              subject.name),
+      "only with GST_CL_TEST_THOROUGH");
 
   Pipeline *pipeline = pipeline_around (subject);
   guint before = rig_count (RIG_CL_CALLS);
