@@ -232,6 +232,9 @@ handle_event (GstCLAggregator *aggregator, GstCLAggregatorPad *pad, GstEvent *ev
     follow_segment (self, input, event);
   else if (type == GST_EVENT_EOS || type == GST_EVENT_SEGMENT_DONE)
     finish_input (self, input);
+  /* Downstream has had enough, or has failed, so no more steps are taken. */
+  if (input->is_done && g_atomic_int_get (&aggregator->flow) <= GST_FLOW_EOS)
+    gst_cl_sequencer_end_pass (self);
 
   if (type == GST_EVENT_SEGMENT ||
       (type == GST_EVENT_GAP && pad->parent.segment.format == GST_FORMAT_TIME))

@@ -204,6 +204,19 @@ GST_START_TEST (test_tee_with_no_queues)
 }
 GST_END_TEST
 
+GST_START_TEST (test_downstream_ends_the_stream)
+{
+  g_autoptr (Pipeline) pipeline = pipeline_new (
+      "%s name=m ! identity eos-after=5 ! fakesink videotestsrc ! " RGBA
+      " ! m.%s videotestsrc ! " RGBA " ! m.%s",
+      __i__ ? "clxfade" : "cloverlay", __i__ ? "sink_0" : "sink", __i__ ? "sink_1" : "overlay_0");
+
+  pipeline_share_context (pipeline);
+  pipeline_run (pipeline);
+  fail_unless_equals_int (stats_count (pipeline_get (pipeline, "m"), "frames"), 5);
+}
+GST_END_TEST
+
 static GstPadProbeReturn
 note_event (GstPad *pad, GstPadProbeInfo *info, gpointer seen)
 {
@@ -386,6 +399,7 @@ timing_suite (void)
   tcase_add_loop_test (tcase, test_random_schedule_equals_compositor, 0, 4 * G_N_ELEMENTS (mixers));
   tcase_add_loop_test (tcase, test_reverse, 0, 4);
   tcase_add_loop_test (tcase, test_tee_with_no_queues, 0, 2);
+  tcase_add_loop_test (tcase, test_downstream_ends_the_stream, 0, 2);
   tcase_add_test (tcase, test_latency_and_qos_reach_every_input);
   tcase_add_loop_test (tcase, test_dead_camera_holds_nobody_up, 0, 2);
   tcase_add_test (tcase, test_fade_plays_while_the_unused_camera_is_down);
