@@ -107,8 +107,8 @@ update_table (GstCLToneMapper *self, GstCLToneCurve curve, const GstCLFrame *in,
     return FALSE;
   self->curve = curve;
 
-  GstCLLaunch *launch = gst_cl_launch_on (
-      in->queue, "cl/colour.clh cl/tones.clh cl/tonecurve.cl", "make_tone_curve");
+  GstCLLaunch *launch =
+      gst_cl_launch_on (in->queue, "cl/colour.clh cl/tones.clh cl/tonecurve.cl", "make_tone_curve");
   gst_cl_launch_value (launch, self->table.buffer);
   gst_cl_launch_int (launch, curve.kind);
   gst_cl_launch_float (launch, curve.parameter > 0 ? curve.parameter : usual[curve.kind]);

@@ -15,16 +15,27 @@
 #define N_MODULES 512
 
 #define FUNCTIONS(F) \
-  F (cuCtxPopCurrent) \
-  F (cuCtxPushCurrent) F (cuEventCreate) F (cuEventDestroy) F (cuEventRecord) \
-      F (cuEventSynchronize) F (cuGetErrorName) F (cuLaunchKernel) F (cuMemAllocAsync) \
-          F (cuMemFreeAsync) F (cuMemcpyDtoHAsync) F (cuMemcpyHtoDAsync) F (cuModuleGetFunction) \
-              F (cuModuleLoadData) F (cuModuleUnload) F (cuStreamSynchronize) \
-                  F (cuStreamWaitEvent)
+  F (cuCtxPopCurrent); \
+  F (cuCtxPushCurrent); \
+  F (cuEventCreate); \
+  F (cuEventDestroy); \
+  F (cuEventRecord); \
+  F (cuEventSynchronize); \
+  F (cuGetErrorName); \
+  F (cuLaunchKernel); \
+  F (cuMemAllocAsync); \
+  F (cuMemFreeAsync); \
+  F (cuMemcpyDtoHAsync); \
+  F (cuMemcpyHtoDAsync); \
+  F (cuModuleGetFunction); \
+  F (cuModuleLoadData); \
+  F (cuModuleUnload); \
+  F (cuStreamSynchronize); \
+  F (cuStreamWaitEvent)
 
-#define DECLARE(name) __typeof__ (name) *name;
+#define DECLARE(name) __typeof__ (name) *name
 static struct {
-  FUNCTIONS (DECLARE)
+  FUNCTIONS (DECLARE);
 } cuda;
 
 typedef struct {
@@ -195,8 +206,8 @@ load_functions (gpointer unused)
   gpointer library = dlopen ("libcuda.so.1", RTLD_NOW);
   gboolean ok = library != NULL;
 
-#define LOAD(name) ok = ok && (cuda.name = dlsym (library, G_STRINGIFY (name)));
-  FUNCTIONS (LOAD)
+#define LOAD(name) ok = ok && (cuda.name = dlsym (library, G_STRINGIFY (name)))
+  FUNCTIONS (LOAD);
   return ok ? library : NULL;
 }
 

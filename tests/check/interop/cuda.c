@@ -139,6 +139,7 @@ GST_START_TEST (test_whole_chain_takes_the_route)
 {
   static gint count;
 
+  gst_debug_set_active (TRUE);
   gst_debug_set_threshold_for_name ("opencl", GST_LEVEL_INFO);
   gst_debug_add_log_function (count_route, &count, NULL);
 

@@ -15,7 +15,8 @@ void __tsan_release (void *address);
     real ? real : (real = dlsym (RTLD_NEXT, #name)); \
   })
 
-/* Each publishes what came before it to the later callers with the same @object, and sees theirs. */
+/* Each publishes what came before it to the later callers with the same @object, and sees theirs.
+ */
 #define ORDERS(name, parameters, object, ...) \
   void (name) parameters \
   { \
