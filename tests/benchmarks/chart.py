@@ -10,7 +10,7 @@ DOOR_TO_DOOR = {
     "door-scale": "Scale, 1080p",
     "door-scale-16": "Scale 16 streams",
     "door-wall": "Wall of 16",
-    "door-decode-32": "Decode and scale 32 streams",
+    "door-decode-32": "Decode and scale 32",
 }
 RESIDENT = {
     "overlay": "Overlay",
