@@ -8,6 +8,8 @@ typedef struct {
   GstEvent *event;
   guint pass;
   GstClockTime first_end;
+  guint32 again; /* its number for an input that has had it already, by way of its audio */
+  gboolean skips[2]; /* that input cannot seek, and goes on as it is */
 } Seek;
 
 G_DEFINE_ABSTRACT_TYPE (GstCLSequencer, gst_cl_sequencer, gst_cl_aggregator_get_type ())
@@ -49,8 +51,12 @@ begin_pass (GstCLSequencer *self)
   self->lead = NULL;
   self->has_sent_segment = self->has_ended_pass = FALSE;
   for (guint i = 0; i < 2; i++) {
-    if (!self->inputs[i].pad->is_still)
-      g_clear_pointer (&self->inputs[i].pad->frame, gst_cl_frame_free);
+    GstCLAggregatorPad *pad = self->inputs[i].pad;
+
+    if (!g_atomic_int_get (&pad->will_be_still)) {
+      g_clear_pointer (&pad->frame, gst_cl_frame_free);
+      pad->is_taken = FALSE;
+    }
   }
 }
 
@@ -74,11 +80,14 @@ enter_pass (GstCLSequencer *self, guint pass)
     gst_segment_do_seek (
         &self->segment, rate, format, flags, start_type, start, stop_type, stop, NULL);
     self->seqnum = gst_event_get_seqnum (seek->event);
+    self->again = seek->again;
     self->first_end = seek->first_end;
+    for (guint i = 0; i < 2; i++)
+      self->inputs[i].pass = seek->skips[i] ? seek->pass : self->inputs[i].pass;
     self->position = rate > 0 ? self->segment.start : self->segment.stop;
   }
-  GST_OBJECT_UNLOCK (self);
   self->pass = pass;
+  GST_OBJECT_UNLOCK (self);
   begin_pass (self);
 }
 
@@ -162,11 +171,11 @@ find_pass (GstCLSequencer *self, guint32 seqnum, gboolean *flushes)
 
     gst_event_parse_seek (seek->event, NULL, NULL, &flags, NULL, NULL, NULL, NULL);
     *flushes = (flags & GST_SEEK_FLAG_FLUSH) != 0;
-    if (gst_event_get_seqnum (seek->event) == seqnum)
+    if (gst_event_get_seqnum (seek->event) == seqnum || seek->again == seqnum)
       return seek->pass;
   }
   *flushes = FALSE;
-  return seqnum == self->seqnum ? self->pass : 0;
+  return seqnum == self->seqnum || seqnum == self->again ? self->pass : 0;
 }
 
 static gboolean
@@ -255,7 +264,10 @@ flushed (GstCLAggregator *aggregator, GstCLAggregatorPad *pad)
 
   input->segment.format = GST_FORMAT_UNDEFINED;
   input->is_done = FALSE;
-  if (pad == aggregator->leader && self->seeks.length == 0 && !aggregator->is_seeking) {
+  GST_OBJECT_LOCK (self);
+  gboolean is_ours = self->seeks.length > 0 || g_atomic_int_get (&aggregator->is_seeking);
+  GST_OBJECT_UNLOCK (self);
+  if (pad == g_atomic_pointer_get (&aggregator->leader) && !is_ours) {
     gst_segment_init (&self->segment, GST_FORMAT_TIME);
     begin_pass (self);
   }
@@ -266,7 +278,7 @@ query_duration (GstCLAggregatorPad *pad)
 {
   gint64 duration;
 
-  return !g_atomic_int_get (&pad->is_still) &&
+  return !g_atomic_int_get (&pad->will_be_still) &&
           gst_pad_peer_query_duration (GST_PAD (pad), GST_FORMAT_TIME, &duration)
       ? (GstClockTime) duration
       : GST_CLOCK_TIME_NONE;
@@ -313,6 +325,26 @@ shift_seek (GstEvent *event, gint64 start, GstClockTime end, GstClockTime output
 }
 
 static gboolean
+can_seek (GstCLAggregatorPad *pad)
+{
+  g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_TIME);
+  gboolean is_seekable = TRUE;
+
+  if (gst_pad_peer_query (GST_PAD (pad), query))
+    gst_query_parse_seeking (query, NULL, &is_seekable, NULL, NULL);
+  return is_seekable;
+}
+
+/* Takes @event. A demuxer ignores a seek whose number it has seen. */
+static gboolean
+send_seek (GstCLAggregatorPad *pad, GstEvent *event, guint32 again)
+{
+  if ((guint32) g_atomic_int_get (&pad->seqnum) == gst_event_get_seqnum (event))
+    gst_event_set_seqnum (event, again);
+  return gst_pad_push_event (GST_PAD (pad), event);
+}
+
+static gboolean
 seek (GstCLSequencer *self, GstEvent *event)
 {
   GstCLAggregatorPad *first = self->inputs[0].pad, *second = self->inputs[1].pad;
@@ -326,21 +358,27 @@ seek (GstCLSequencer *self, GstEvent *event)
   if (format != GST_FORMAT_TIME || find_pass (self, gst_event_get_seqnum (event), &flushes) > 0)
     return format == GST_FORMAT_TIME;
 
-  Seek *entry = g_memdup2 (
-      &(Seek){ shift_seek (event, 0, GST_CLOCK_TIME_NONE, end), 0, first_end }, sizeof *entry);
+  Seek terms = { NULL, 0, first_end, gst_util_seqnum_next (),
+    { g_atomic_int_get (&first->will_be_still),
+        g_atomic_int_get (&second->will_be_still) || !can_seek (second) } };
+  if (terms.skips[0] && terms.skips[1])
+    return FALSE;
+
+  Seek *entry = g_memdup2 (&terms, sizeof terms);
+  entry->event = shift_seek (event, 0, GST_CLOCK_TIME_NONE, end);
   GST_OBJECT_LOCK (self);
   entry->pass = ++self->n_seeks;
   g_queue_push_tail (&self->seeks, entry);
   gint64 second_start = (gint64) offset - MAX (self->origin, 0);
   GST_OBJECT_UNLOCK (self);
 
-  g_atomic_pointer_set (&self->parent.leader, g_atomic_int_get (&first->is_still) ? second : first);
+  g_atomic_pointer_set (&self->parent.leader, terms.skips[0] ? second : first);
   g_atomic_int_set (&self->parent.is_seeking, (flags & GST_SEEK_FLAG_FLUSH) != 0);
-  if (!g_atomic_int_get (&first->is_still))
-    ok = gst_pad_push_event (GST_PAD (first), shift_seek (event, 0, first_end, end));
-  if (ok && !g_atomic_int_get (&second->is_still))
-    ok = gst_pad_push_event (
-        GST_PAD (second), shift_seek (event, second_start, GST_CLOCK_TIME_NONE, end));
+  if (!terms.skips[0])
+    ok = send_seek (first, shift_seek (event, 0, first_end, end), terms.again);
+  if (ok && !terms.skips[1])
+    ok =
+        send_seek (second, shift_seek (event, second_start, GST_CLOCK_TIME_NONE, end), terms.again);
   g_atomic_int_set (&self->parent.is_seeking, FALSE);
 
   LOCK (self);
@@ -420,7 +458,7 @@ start (GstAggregator *aggregator)
     self->inputs[i] = (GstCLSequencerInput){ self->inputs[i].pad };
   gst_segment_init (&self->segment, GST_FORMAT_TIME);
   self->pass = self->n_seeks = self->has_started = 0;
-  self->seqnum = GST_SEQNUM_INVALID;
+  self->seqnum = self->again = GST_SEQNUM_INVALID;
   self->origin = -1;
   self->first_end = GST_CLOCK_TIME_NONE;
   begin_pass (self);

@@ -31,7 +31,7 @@ typedef struct {
   guint n_seeks;
   gint64 origin; /* the stream time of the second input's first frame, or -1 */
   guint pass;
-  guint32 seqnum;
+  guint32 seqnum, again;
   gboolean has_started, has_sent_segment, has_ended_pass;
   GstClockTime first_end; /* once that is known */
   GstClockTime played_until; /* by the first input, in this pass */

@@ -57,8 +57,10 @@ admit_frame (GstPad *pad, GstPadProbeInfo *info, gpointer element)
       (pad != GST_PAD (self->leader) ||
           !g_atomic_int_compare_and_exchange (&self->flow, flow, GST_FLOW_OK)))
     flow = GST_FLOW_OK;
-  if (flow == GST_FLOW_OK)
+  if (flow == GST_FLOW_OK) {
+    ((GstCLAggregatorPad *) pad)->n_arrived++;
     return GST_PAD_PROBE_OK;
+  }
   gst_buffer_unref (GST_PAD_PROBE_INFO_BUFFER (info));
   GST_PAD_PROBE_INFO_FLOW_RETURN (info) = flow;
   return GST_PAD_PROBE_HANDLED;
@@ -83,9 +85,12 @@ has_stopped (GstCLAggregator *self)
 GstFlowReturn
 gst_cl_aggregator_end (GstCLAggregator *self, GstEvent *event)
 {
+  GstFlowReturn flow = g_atomic_int_get (&self->flow);
+
   /* No frame is left to take that upstream. */
-  if (g_atomic_int_get (&self->flow) == GST_FLOW_NOT_NEGOTIATED)
-    GST_ELEMENT_FLOW_ERROR (self, GST_FLOW_NOT_NEGOTIATED);
+  if (flow == GST_FLOW_NOT_NEGOTIATED ||
+      (flow == GST_FLOW_NOT_LINKED && !gst_pad_is_linked (self->parent.srcpad)))
+    GST_ELEMENT_FLOW_ERROR (self, flow);
   if (!has_stopped (self) && !self->next_stream)
     g_atomic_int_set (&self->flow, GST_FLOW_EOS);
   if (has_stopped (self))
@@ -150,6 +155,7 @@ handle_flush (GstCLAggregator *self, GstCLAggregatorPad *pad, GstEvent *event)
   gboolean starts = GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_START;
   gboolean leads = pad == g_atomic_pointer_get (&self->leader);
 
+  g_atomic_int_set (&pad->seqnum, gst_event_get_seqnum (event));
   if (leads && starts)
     self->parent_flushes = GST_ELEMENT (self)->numsinkpads == 1;
   if (leads && !starts)
@@ -206,6 +212,7 @@ sink_event_pre_queue (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent
 {
   GstCLAggregator *self = SELF (aggregator);
 
+  gst_cl_aggregator_pad_note_arrival ((GstCLAggregatorPad *) pad, event);
   if (GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START && pad == &self->first->parent) {
     g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->output_lock);
 

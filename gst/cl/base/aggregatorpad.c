@@ -94,6 +94,24 @@ gst_cl_aggregator_pad_drop (GstCLAggregatorPad *self)
 }
 
 void
+gst_cl_aggregator_pad_note_arrival (GstCLAggregatorPad *self, GstEvent *event)
+{
+  GstEventType type = GST_EVENT_TYPE (event);
+  g_autoptr (GstCaps) caps =
+      type == GST_EVENT_EOS ? gst_pad_get_current_caps (GST_PAD (self)) : NULL;
+  GstVideoInfo info;
+
+  if (type == GST_EVENT_SEGMENT)
+    g_atomic_int_set (&self->seqnum, gst_event_get_seqnum (event));
+  if (type == GST_EVENT_STREAM_START)
+    self->n_arrived = 0;
+  if (type == GST_EVENT_STREAM_START || type == GST_EVENT_EOS)
+    g_atomic_int_set (&self->will_be_still,
+        self->n_arrived == 1 && caps && gst_cl_video_info_from_caps (&info, caps) &&
+            info.fps_n == 0);
+}
+
+void
 gst_cl_aggregator_pad_note_event (GstCLAggregatorPad *self, GstEvent *event)
 {
   const GstSegment *segment;
@@ -134,7 +152,7 @@ gst_cl_aggregator_pad_forget_stream (GstCLAggregatorPad *self)
 void
 gst_cl_aggregator_pad_reset (GstCLAggregatorPad *self)
 {
-  self->n_pictures = self->next_pts = self->was_flushed = self->is_still = 0;
+  self->n_pictures = self->next_pts = self->was_flushed = self->is_still = self->will_be_still = 0;
   gst_cl_aggregator_pad_forget_stream (self);
   gst_clear_caps (&self->caps);
   gst_video_info_init (&self->info);

@@ -10,7 +10,7 @@
 
 G_BEGIN_DECLS
 
-/* But for `was_flushed` and `is_still`, all of it belongs to the aggregator's thread. */
+/* But for what says otherwise, all of it belongs to the aggregator's thread. */
 typedef struct {
   GstAggregatorPad parent;
   GstCLPadState *pad_state;
@@ -23,6 +23,9 @@ typedef struct {
   guint n_pictures; /* 0, 1, or 2 for more */
   gint was_flushed; /* atomic */
   gint is_still; /* atomic: the stream was one picture, which has no times to seek to */
+  gint will_be_still; /* atomic: the same, while it may still be queued */
+  gint seqnum; /* atomic: of the last flush or segment that has arrived */
+  guint64 n_arrived; /* upstream's thread's */
 } GstCLAggregatorPad;
 
 typedef GstAggregatorPadClass GstCLAggregatorPadClass;
@@ -49,6 +52,7 @@ GstBuffer *gst_cl_aggregator_pad_pop (GstCLAggregatorPad *pad);
 void gst_cl_aggregator_pad_drop (GstCLAggregatorPad *pad);
 
 /* For the aggregator. */
+void gst_cl_aggregator_pad_note_arrival (GstCLAggregatorPad *pad, GstEvent *event);
 void gst_cl_aggregator_pad_note_event (GstCLAggregatorPad *pad, GstEvent *event);
 void gst_cl_aggregator_pad_forget_stream (GstCLAggregatorPad *pad);
 void gst_cl_aggregator_pad_reset (GstCLAggregatorPad *pad);

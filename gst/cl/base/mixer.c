@@ -208,7 +208,7 @@ seek (GstCLAggregator *aggregator, GstEvent *event)
 
   gboolean ok = gst_pad_push_event (GST_PAD (aggregator->first), gst_event_ref (event));
   for (guint i = 0; ok && i < pads->len; i++) {
-    if (!g_atomic_int_get (&((GstCLAggregatorPad *) pads->pdata[i])->is_still))
+    if (!g_atomic_int_get (&((GstCLAggregatorPad *) pads->pdata[i])->will_be_still))
       gst_pad_push_event (pads->pdata[i], gst_event_ref (event));
   }
   g_atomic_int_set (&aggregator->is_seeking, FALSE);

@@ -347,6 +347,74 @@ GST_START_TEST (test_fade_loops)
 }
 GST_END_TEST
 
+static GstPadProbeReturn
+ignore_known_seek (GstPad *pad, GstPadProbeInfo *info, gpointer last)
+{
+  guint32 seqnum = gst_event_get_seqnum (info->data);
+
+  if (GST_EVENT_TYPE (info->data) != GST_EVENT_SEEK)
+    return GST_PAD_PROBE_OK;
+  if (seqnum == *(guint32 *) last) {
+    gst_event_unref (info->data);
+    return GST_PAD_PROBE_HANDLED;
+  }
+  *(guint32 *) last = seqnum;
+  return GST_PAD_PROBE_OK;
+}
+
+/* A demuxer may have had the same seek from its audio's sink, unshifted, and then ignores it. */
+GST_START_TEST (test_fade_seek_that_an_input_has_had)
+{
+  const Mixer fade = { "clxfade name=m offset=200000000 duration=100000000", RGBA ",width=256",
+    "sink_1" };
+  guint32 last = 0;
+  g_autoptr (Pipeline) pipeline =
+      mixer_new (&fade, (Schedule){ 0, TRUE, 1 }, (Schedule){ 0, FALSE, 1 });
+  GstPad *pad = pipeline_get (pipeline, __i__ ? "b" : "a")->srcpads->data;
+  GstEvent *event = gst_event_new_seek (1, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, GST_SEEK_TYPE_SET,
+      time_of (6), GST_SEEK_TYPE_NONE, 0);
+
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM, ignore_known_seek, &last, NULL);
+  pull (pipeline);
+  fail_unless (gst_pad_send_event (pad, gst_event_ref (event)));
+  g_usleep (50000);
+  fail_unless (gst_element_send_event (pipeline_bin (pipeline), event));
+  for (int step = 6; step < 24; step++) {
+    Shown shown = pull (pipeline);
+
+    fail_unless_equals_int (shown.step, step);
+    fail_unless (step < 18 || shown.other == step - 12 + 1, "step %d has %d", step, shown.other);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_fade_to_a_picture_seeks)
+{
+  g_autoptr (Pipeline) pipeline = pipeline_new (
+      "clxfade name=m offset=1000000000 ! " SINK " videotestsrc pattern=black ! " RGBA
+      ",width=256,framerate=10/1 ! m.sink_0" CLIP ("b", 1, "0/1", "white") "! m.sink_1");
+
+  pipeline_share_context (pipeline);
+  pull (pipeline);
+  g_usleep (50000);
+  seek (pipeline, 1, GST_SEEK_FLAG_FLUSH, 90, -1);
+
+  Shown shown = pull (pipeline);
+  fail_unless (
+      shown.step == 90 && ABS (shown.main - 127.5) < 1, "step %d is %d", shown.step, shown.main);
+}
+GST_END_TEST
+
+GST_START_TEST (test_unlinked_output_is_an_error)
+{
+  g_autoptr (Pipeline) pipeline = pipeline_new ("videotestsrc num-buffers=1 ! cloverlay");
+
+  fail_unless (pipeline_ends_in_error (pipeline));
+  pipeline_set_state (pipeline, GST_STATE_NULL);
+  pipeline_forget_echoes (pipeline);
+}
+GST_END_TEST
+
 GST_START_TEST (test_interlaced_and_progressive_tiles)
 {
   g_autoptr (Pipeline) pipeline = pipeline_new (
@@ -406,6 +474,9 @@ timing_suite (void)
   tcase_add_loop_test (tcase, test_fade_from_slides_is_smooth, 0, 2);
   tcase_add_test (tcase, test_fade_after_a_playlist);
   tcase_add_test (tcase, test_fade_loops);
+  tcase_add_loop_test (tcase, test_fade_seek_that_an_input_has_had, 0, 2);
+  tcase_add_test (tcase, test_fade_to_a_picture_seeks);
+  tcase_add_test (tcase, test_unlinked_output_is_an_error);
   tcase_add_loop_test (tcase, test_interlaced_and_progressive_tiles, 0, 3);
   tcase_add_test (tcase, test_fade_matches_the_field_order);
   return suite;
