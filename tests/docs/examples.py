@@ -32,7 +32,8 @@ EXAMPLES = {
     "clpad": through("clpad top=40 bottom=40"),
     "clprogram": through("clprogram location=tests/examples/kernels/rotate.cl"),
     "clprogrammixer": through(
-        "clprogrammixer name=m location=tests/examples/kernels/displace.cl",
+        "clprogrammixer name=m location=tests/examples/kernels/displace.cl"
+        " \\\n  sampling=rgb params=p,depth=0.05",
         f"{CARD} pattern=ball ! m.input_0",
     ),
     "clprogramsrc": "gst-launch-1.0 clprogramsrc num-buffers=50"

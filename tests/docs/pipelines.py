@@ -27,7 +27,8 @@ def run(block: str) -> None:
     for output in outputs:
         output.unlink(missing_ok=True)
     finite = re.sub(r"videotestsrc(?! num-buffers)", "videotestsrc num-buffers=5", block)
-    shell(finite.replace("autovideosink", "fakesink"))
+    silent = finite.replace("playbin ", "playbin audio-sink=fakesink ")
+    shell(silent.replace("autovideosink", "fakesink"))
     for output in outputs:
         if not output.exists() or output.stat().st_size < 1000:
             raise Failure(f"{block}\nwrote no picture or video to {output}")
