@@ -111,8 +111,9 @@ gst_cl_taps_update (
     GstCLTaps *self, GstCLQueue *queue, GstCLMethod method, const GstCLAxis axes[4], GError **error)
 {
   /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal zeros only cost a new table. */
-  if (self->weights.buffer && self->method == method &&
-      !memcmp (self->axes, axes, sizeof self->axes))
+  gboolean has_axes = !memcmp (self->axes, axes, sizeof self->axes);
+
+  if (self->weights.buffer && self->method == method && has_axes)
     return TRUE;
 
   g_autoptr (GArray) floats = g_array_new (FALSE, TRUE, sizeof (gfloat));

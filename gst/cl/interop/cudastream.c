@@ -33,7 +33,7 @@
   F (cuStreamSynchronize); \
   F (cuStreamWaitEvent)
 
-#define DECLARE(name) __typeof__ (name) *name
+#define DECLARE(name) __typeof__ (name) *(name)
 static struct {
   FUNCTIONS (DECLARE);
 } cuda;
@@ -251,8 +251,8 @@ try_out (GstCLQueue *queue, GError **error)
         gst_cl_queue_read (queue, array.buffer, found, sizeof found, error);
   }
   for (gint i = 0; ok && i < 48; i++)
-    ok = memcmp (&found[i / 8][i % 8], &(cl_int4){ { i, 68, 32, i ^ 1 ^ 7 } }, sizeof (cl_int4)) ==
-            0 ||
+    ok =
+        memcmp (found[i / 8][i % 8].s, (cl_int[]){ i, 68, 32, i ^ 1 ^ 7 }, sizeof (cl_int4)) == 0 ||
         gst_cl_fail (error, GST_CL_ERROR, CL_INVALID_BINARY, "a trial gave a wrong result");
   gst_cl_device_array_clear (&array);
   return ok;

@@ -37,7 +37,7 @@ find_next (const GstCLRecipe *self, GstCLIngredient kind, gsize *position, gpoin
 {
   while (*position < self->size) {
     const gchar *name = self->bytes + *position + 1;
-    guint found = name[-1];
+    guint found = (guchar) name[-1];
 
     *position += 2 + strlen (name) + value_sizes[found];
     if (found == kind && value)

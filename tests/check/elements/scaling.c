@@ -4,6 +4,7 @@
 #include "support/support.h"
 
 /* Each is several tiles, or takes its columns in several pieces. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the rows read best in this order. */
 static const struct {
   GstVideoFormat format;
   int width, height;
@@ -126,7 +127,7 @@ red_and_blue_new (int width, int height, const char *fields)
   Picture *picture = picture_new (FORMAT (I420), width, height, fields);
 
   FOR_EACH_SAMPLE (picture, c, x, y)
-    SAMPLE (picture, c, x, y) = field_colours[y % 2][c];
+    SAMPLE (picture, c, x, y) = field_colours[y & 1][MIN (c, 2)];
   return picture;
 }
 
