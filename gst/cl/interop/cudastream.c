@@ -33,7 +33,8 @@
   F (cuStreamSynchronize); \
   F (cuStreamWaitEvent)
 
-#define DECLARE(name) __typeof__ (name) *(name)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration. */
+#define DECLARE(name) __typeof__ (name) *name
 static struct {
   FUNCTIONS (DECLARE);
 } cuda;
