@@ -161,7 +161,7 @@ adopt (GstCLUserKernel *self, cl_kernel handle, GError **error)
   if (!self->built ||
       !GST_CL_CALL (error, clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL))
     return FALSE;
-  self->name = gst_cl_name_in_source (self->built->name);
+  self->name = g_intern_string (gst_cl_name_in_source (self->built->name));
   self->n_arguments = count;
   self->arguments = g_new0 (GstCLUserArgument, count);
   return (count <= GST_CL_MAX_ARGUMENTS ||

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
   GstCLContext *context;
-  const gchar *name;
+  const gchar *name; /* interned */
   GstCLKernel *built;
   size_t group[2]; /* 0 unless the source or the user chose one */
   cl_ulong local_size; /* of its own variables */

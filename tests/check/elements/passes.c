@@ -73,6 +73,18 @@ GST_START_TEST (test_feedback)
 }
 GST_END_TEST
 
+GST_START_TEST (test_feedback_outlives_an_edit)
+{
+  g_autoptr (Pipeline) filter = program_new (sums[__i__][0], sums[__i__][1]);
+  g_autofree char *edited = g_strconcat (sums[__i__][1], "\n/* edited */\n", NULL);
+
+  fail_unless_equals_int (shade_after (filter, 1, 8), 1);
+  fail_unless_equals_int (shade_after (filter, 2, 8), 3);
+  g_object_set (pipeline_get (filter, "p"), "code", edited, NULL);
+  fail_unless_equals_int (shade_after (filter, 4, 8), 7);
+}
+GST_END_TEST
+
 GST_START_TEST (test_feedback_in_a_source)
 {
   g_autoptr (Pipeline) pipeline =
@@ -140,6 +152,7 @@ passes_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_passes, 0, 5);
   tcase_add_loop_test (tcase, test_feedback, 0, G_N_ELEMENTS (sums));
+  tcase_add_loop_test (tcase, test_feedback_outlives_an_edit, 0, G_N_ELEMENTS (sums));
   tcase_add_test (tcase, test_feedback_in_a_source);
   tcase_add_test (tcase, test_passes_in_a_transition);
   tcase_add_loop_test (tcase, test_passes_that_cannot_run, 0, G_N_ELEMENTS (refusals));
