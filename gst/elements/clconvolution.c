@@ -85,7 +85,7 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
           &self->weights, out->queue, weights, self->n_weights * sizeof *weights, error))
     return FALSE;
 
-  GstCLPeerDeviceshood convolution = { "cl/convolution.cl cl/neighbourhood.cl",
+  GstCLNeighbourhood convolution = { "cl/convolution.cl cl/neighbourhood.cl",
     sqrt (self->n_weights) / 2, 0, self->current.planes, { { self->current.bias / 255 } },
     self->weights.buffer };
   return gst_cl_filter_neighbourhood (out, in, &convolution, error);

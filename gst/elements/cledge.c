@@ -35,7 +35,7 @@ static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
   GstCLEdge *self = GST_CL_EDGE (filter);
-  GstCLPeerDeviceshood edge = { "cl/edge.cl cl/neighbourhood.cl", 1, self->current.operator,
+  GstCLNeighbourhood edge = { "cl/edge.cl cl/neighbourhood.cl", 1, self->current.operator,
     self->current.planes, { { self->current.scale, self->current.delta / 255 } } };
 
   return gst_cl_filter_neighbourhood (out, in, &edge, error);

@@ -37,7 +37,7 @@ static gboolean
 process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GError **error)
 {
   GstCLMorphology *self = GST_CL_MORPHOLOGY (filter);
-  GstCLPeerDeviceshood morphology = { "cl/morphology.cl cl/neighbourhood.cl", 1,
+  GstCLNeighbourhood morphology = { "cl/morphology.cl cl/neighbourhood.cl", 1,
     self->current.operation, self->current.planes,
     { { self->current.threshold / 255, self->current.coordinates } } };
 

@@ -25,8 +25,8 @@ GST_CL_DEFINE_ENUM (sampling, "GstCLSampling", { FALSE, "Once for each plane", "
 
 #define KEY "gst-cl-user-program"
 
-GstCLUserProgram *
-gst_cl_user_program_of (gpointer element)
+static GstCLUserProgram *
+program_of (gpointer element)
 {
   return g_object_get_data (element, KEY);
 }
@@ -115,7 +115,7 @@ set_sampling (GstCLUserProgram *self, gboolean as_rgb)
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  GstCLUserProgram *self = gst_cl_user_program_of (object);
+  GstCLUserProgram *self = program_of (object);
 
   if (id <= GST_CL_ELEMENT_STATE_N_PROPERTIES)
     gst_cl_element_state_set_property (self->state, id, value);
@@ -132,7 +132,7 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 static void
 get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  GstCLUserProgram *self = gst_cl_user_program_of (object);
+  GstCLUserProgram *self = program_of (object);
 
   if (id <= GST_CL_ELEMENT_STATE_N_PROPERTIES)
     gst_cl_element_state_get_property (self->state, id, value);
@@ -161,8 +161,7 @@ gst_cl_user_program_install (GObjectClass *klass)
         "build-options", "build-options", "For the OpenCL compiler", NULL, PROPERTY_FLAGS),
     g_param_spec_string ("group-size", "group-size",
         "Of a work group, such as \"16x8\", for kernels that require none. A launch is rounded up "
-        "to "
-        "whole groups",
+        "to whole groups",
         NULL, PROPERTY_FLAGS),
     g_param_spec_boxed ("sizes", "sizes",
         "Of the images between passes, such as \"s,bright=0.25,small=64x64\"", GST_TYPE_STRUCTURE,

@@ -45,8 +45,6 @@ void gst_cl_user_program_init (
     GstCLUserProgram *program, GstCLElementState *state, gboolean is_transition);
 void gst_cl_user_program_finalize (GstCLUserProgram *program);
 
-GstCLUserProgram *gst_cl_user_program_of (gpointer element);
-
 /* Before each frame, which is at @timestamp of @segment: follows the edits. It fails only if
  * nothing can play, and posts that. */
 gboolean gst_cl_user_program_update (

@@ -72,14 +72,14 @@ read_mmr (GstCLPiece *piece, const DoviRpuDataHeader *header, const DoviMMRCurve
 }
 
 static gboolean
-read_curves (GstCLReshaping *reshaping, const DoviRpuDataHeader *header,
-    const DoviRpuDataMapping *coordinates)
+read_curves (
+    GstCLReshaping *reshaping, const DoviRpuDataHeader *header, const DoviRpuDataMapping *mapping)
 {
   gdouble max_code = ldexp (256, header->bl_bit_depth_minus8) - 1;
 
   memset (reshaping->pieces, 0, sizeof reshaping->pieces);
   for (guint c = 0; c < 3; c++) {
-    const DoviReshapingCurve *curve = &coordinates->curves[c];
+    const DoviReshapingCurve *curve = &mapping->curves[c];
     guint pivot = 0;
 
     if (curve->pivots.len < 2 || curve->pivots.len > GST_CL_MAX_PIECES + 1)
@@ -124,13 +124,13 @@ static gboolean
 read_rpu (GstCLDynamicHdr *hdr, const DoviRpuOpaque *rpu)
 {
   const DoviRpuDataHeader *header = dovi_rpu_get_header (rpu);
-  const DoviRpuDataMapping *coordinates = dovi_rpu_get_data_mapping (rpu);
+  const DoviRpuDataMapping *mapping = dovi_rpu_get_data_mapping (rpu);
   const DoviVdrDmData *dm = dovi_rpu_get_vdr_dm_data (rpu);
   GstCLReshaping *reshaping = &hdr->reshaping;
   /* The other profiles have a base layer that is right as it is. */
   gboolean needs_reshaping = header && header->guessed_profile == 5;
   gboolean ok =
-      header && (!needs_reshaping || !coordinates || read_curves (reshaping, header, coordinates));
+      header && (!needs_reshaping || !mapping || read_curves (reshaping, header, mapping));
 
   if (dm && needs_reshaping && !dm->compressed)
     read_matrices (reshaping, dm);
@@ -139,7 +139,7 @@ read_rpu (GstCLDynamicHdr *hdr, const DoviRpuOpaque *rpu)
   hdr->reshapes = needs_reshaping && reshaping->n_pieces[0] > 0 && reshaping->to_lms[0][0] != 0;
 
   dovi_rpu_free_vdr_dm_data (dm);
-  dovi_rpu_free_data_mapping (coordinates);
+  dovi_rpu_free_data_mapping (mapping);
   dovi_rpu_free_header (header);
   return ok;
 }
@@ -167,8 +167,7 @@ use_rpu (GstCLDynamicHdr *hdr, const GByteArray *bytes, GError **error)
   return (bytes->data[3] >> 3 & 15) != 0 ||
       gst_cl_fail (error, GST_STREAM_ERROR, GST_STREAM_ERROR_CODEC_NOT_FOUND,
           "This stream is Dolby Vision profile 5, whose colours are wrong without reshaping. "
-          "Install "
-          "libdovi (libdovi-dev) and build gst-opencl again");
+          "Install libdovi (libdovi-dev) and build gst-opencl again");
 }
 #endif
 

@@ -8,7 +8,7 @@
 
 gboolean
 gst_cl_filter_neighbourhood (
-    const GstCLFrame *out, const GstCLFrame *in, const GstCLPeerDeviceshood *filter, GError **error)
+    const GstCLFrame *out, const GstCLFrame *in, const GstCLNeighbourhood *filter, GError **error)
 {
   GstCLLaunch *launch = gst_cl_weighted_launch_new (in, filter->sources, "filter_neighbourhood");
   gboolean is_light =

@@ -12,7 +12,7 @@ typedef struct {
   guint components;
   cl_float4 numbers;
   cl_mem weights;
-} GstCLPeerDeviceshood;
+} GstCLNeighbourhood;
 
-gboolean gst_cl_filter_neighbourhood (const GstCLFrame *out, const GstCLFrame *in,
-    const GstCLPeerDeviceshood *filter, GError **error);
+gboolean gst_cl_filter_neighbourhood (
+    const GstCLFrame *out, const GstCLFrame *in, const GstCLNeighbourhood *filter, GError **error);

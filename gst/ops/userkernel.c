@@ -140,8 +140,7 @@ set_group (GstCLUserKernel *self, const guint chosen[2], GError **error)
   return self->group[0] * self->group[1] <= most ||
       GST_CL_REFUSE (error,
           "A group of %zux%zu is too large: the device runs the kernel \"%s\" with at most %zu "
-          "work "
-          "items in one",
+          "work items in one",
           self->group[0], self->group[1], self->name, most);
 }
 

@@ -32,7 +32,7 @@ void gst_cl_scene_add (GstCLScene *scene, GstPad *pad, const GstCLFrame *frame,
 /* Ends the frame in hand. *@output, a frame of @out, is NULL if it has failed. */
 void gst_cl_scene_finish (GstCLScene *scene, const GstVideoInfo *out, GstBuffer **output);
 
-/* Takes an upstream @event, and returns it with any pointer position taken back by the mapping. */
+/* Takes an upstream @event, and returns it with any pointer position taken back to the input. */
 GstEvent *gst_cl_scene_map_event (
     GstCLScene *scene, const GstVideoInfo *in, const GstVideoInfo *out, GstEvent *event);
 
