@@ -313,18 +313,13 @@ static GstPad *
 request_new_pad (
     GstElement *element, GstPadTemplate *template, const gchar *name, const GstCaps *caps)
 {
-  GstPad *pad = GST_ELEMENT_CLASS (PARENT_CLASS)->request_new_pad (element, template, name, caps);
-
-  if (pad)
-    gst_child_proxy_child_added (GST_CHILD_PROXY (element), G_OBJECT (pad), GST_PAD_NAME (pad));
-  return pad;
+  return gst_cl_children_request_pad (PARENT_CLASS, element, template, name, caps);
 }
 
 static void
 release_pad (GstElement *element, GstPad *pad)
 {
-  gst_child_proxy_child_removed (GST_CHILD_PROXY (element), G_OBJECT (pad), GST_PAD_NAME (pad));
-  GST_ELEMENT_CLASS (PARENT_CLASS)->release_pad (element, pad);
+  gst_cl_children_release_pad (PARENT_CLASS, element, pad);
 }
 
 static void

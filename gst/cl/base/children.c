@@ -33,6 +33,24 @@ gst_cl_children_init (gpointer interface, gpointer unused)
   proxy->get_children_count = get_children_count;
 }
 
+GstPad *
+gst_cl_children_request_pad (gpointer parent_class, GstElement *element, GstPadTemplate *template,
+    const gchar *name, const GstCaps *caps)
+{
+  GstPad *pad = GST_ELEMENT_CLASS (parent_class)->request_new_pad (element, template, name, caps);
+
+  if (pad)
+    gst_child_proxy_child_added (GST_CHILD_PROXY (element), G_OBJECT (pad), GST_PAD_NAME (pad));
+  return pad;
+}
+
+void
+gst_cl_children_release_pad (gpointer parent_class, GstElement *element, GstPad *pad)
+{
+  gst_child_proxy_child_removed (GST_CHILD_PROXY (element), G_OBJECT (pad), GST_PAD_NAME (pad));
+  GST_ELEMENT_CLASS (parent_class)->release_pad (element, pad);
+}
+
 GPtrArray *
 gst_cl_list_sink_pads (gpointer self)
 {
