@@ -181,6 +181,20 @@ gst_cl_metas_copy (const GstCLMove *move, GstBuffer *output)
 }
 
 void
+gst_cl_metas_copy_unmoved (GstBuffer *buffer, const GstVideoInfo *info, GstBuffer *output,
+    const GstVideoInfo *stored, gint x, gint y)
+{
+  /* First, since the others are in the cropped frame's coordinates. */
+  if (stored->width != info->width || stored->height != info->height) {
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (output);
+
+    *crop = (GstVideoCropMeta){ crop->meta, x, y, info->width, info->height };
+  }
+  gst_cl_metas_copy (
+      &(GstCLMove){ buffer, info, info, &(GstCLCoordinateMap){ .warp = NULL } }, output);
+}
+
+void
 gst_cl_metas_merge (const GstCLMove *move, GstBuffer *output)
 {
   gboolean has_same_rate =

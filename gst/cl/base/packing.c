@@ -120,14 +120,8 @@ gst_cl_packer_read (GstCLPadState *pad_state, GstBuffer *buffer, GError **error)
   gboolean by_host = gst_cl_packing_of (info->finfo) == GST_CL_PACKING_HOST || geometry.x > 0;
   g_autoptr (GstBuffer) stand_in = acquire_stand_in (pad_state, by_host ? &geometry.stored : info);
 
-  if (pad_state->packer.plain.width != info->width ||
-      pad_state->packer.plain.height != info->height) {
-    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (stand_in);
-
-    *crop = (GstVideoCropMeta){ crop->meta, geometry.x, geometry.y, info->width, info->height };
-  }
-  gst_cl_metas_copy (
-      &(GstCLMove){ buffer, info, info, &(GstCLCoordinateMap){ .warp = NULL } }, stand_in);
+  gst_cl_metas_copy_unmoved (
+      buffer, info, stand_in, &pad_state->packer.plain, geometry.x, geometry.y);
 
   gboolean ok = (by_host ? convert_on_host : unpack_on_device) (pad_state, stand_in, buffer, error);
   return ok ? open_stand_in (pad_state, stand_in, GST_MAP_READ, error) : NULL;

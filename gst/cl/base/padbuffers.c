@@ -115,14 +115,7 @@ acquire_like (GstCLPadState *self, const GstVideoInfo *stored, gint x, gint y, G
 {
   GstBuffer *copy = gst_cl_pad_state_acquire (self, stored);
 
-  /* First, since the others are in the cropped frame's coordinates. */
-  if (stored->width != self->info.width || stored->height != self->info.height) {
-    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (copy);
-
-    *crop = (GstVideoCropMeta){ crop->meta, x, y, self->info.width, self->info.height };
-  }
-  gst_cl_metas_copy (
-      &(GstCLMove){ input, &self->info, &self->info, &(GstCLCoordinateMap){ .warp = NULL } }, copy);
+  gst_cl_metas_copy_unmoved (input, &self->info, copy, stored, x, y);
   return copy;
 }
 

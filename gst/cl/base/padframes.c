@@ -88,9 +88,7 @@ gst_cl_pad_state_move_to_route (GstCLPadState *self, GstCLFrame *frame, GError *
   if (ok)
     twin->buffer = frame->release ? gst_buffer_new () : gst_buffer_ref (frame->buffer);
   if (ok && frame->release)
-    gst_cl_metas_copy (&(GstCLMove){ frame->buffer, &frame->info, &frame->info,
-                           &(GstCLCoordinateMap){ .warp = NULL } },
-        twin->buffer);
+    gst_cl_metas_copy_unmoved (frame->buffer, &frame->info, twin->buffer, &frame->info, 0, 0);
   return gst_cl_frame_close (frame, ok ? error : NULL) && ok ? g_steal_pointer (&twin) : NULL;
 }
 
