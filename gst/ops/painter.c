@@ -204,14 +204,17 @@ draw_all (GstCLPainter *self, const Target *target, const GstCLFrame *below, con
   for (guint i = 0, count; i < layers->len; i += count) {
     guint n_blended = count_blended (target, all + i, layers->len - i);
     const GstCLFrame *to = n_blended > 0 && i + 1 == layers->len ? out : canvas;
+    gboolean ok;
 
-    count = n_blended == 0 ? layers->len - i
-        : from == out      ? gst_cl_count_batch (out, target->has_fields, all + i, n_blended)
-                           : 1;
-    if (n_blended > 0 ? !gst_cl_blend (to, from, target->has_fields, all + i, count, error)
-                      : !((from == to || gst_cl_frame_copy (to, from, error)) &&
-                            draw_straight (&g_array_index (self->slots, Slot, i), target, to,
-                                all + i, &count, error)))
+    if (n_blended > 0) {
+      count = from == out ? gst_cl_count_batch (out, target->has_fields, all + i, n_blended) : 1;
+      ok = gst_cl_blend (to, from, target->has_fields, all + i, count, error);
+    } else {
+      count = layers->len - i;
+      ok = (from == to || gst_cl_frame_copy (to, from, error)) &&
+          draw_straight (&g_array_index (self->slots, Slot, i), target, to, all + i, &count, error);
+    }
+    if (!ok)
       return FALSE;
     from = to;
   }
