@@ -106,6 +106,8 @@ follow_flush (GstElement *element, GstPad *sinkpad, gpointer any)
   GstCLAggregatorPad *pad = (GstCLAggregatorPad *) sinkpad;
 
   if (g_atomic_int_compare_and_exchange (&pad->was_flushed, TRUE, FALSE)) {
+    /* This undoes an EOS that was being handled while the flush went by. */
+    gst_cl_aggregator_note_event (SELF (element), pad, gst_event_new_stream_start (""));
     gst_cl_aggregator_pad_forget_stream (pad);
     if (GET_CLASS (element)->flushed)
       GET_CLASS (element)->flushed (SELF (element), pad);
@@ -156,6 +158,7 @@ handle_flush (GstCLAggregator *self, GstCLAggregatorPad *pad, GstEvent *event)
   gboolean leads = pad == g_atomic_pointer_get (&self->leader);
 
   g_atomic_int_set (&pad->seqnum, gst_event_get_seqnum (event));
+  gst_cl_aggregator_pad_note_flush (pad);
   if (leads && starts)
     self->parent_flushes = GST_ELEMENT (self)->numsinkpads == 1;
   if (leads && !starts)
@@ -199,6 +202,11 @@ sink_event (GstAggregator *aggregator, GstAggregatorPad *sinkpad, GstEvent *even
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->output_lock);
   follow_flushes (self);
+  /* GstAggregator goes on with an event that it took from the queue just before a flush. */
+  if (gst_cl_aggregator_pad_is_stale (pad, event)) {
+    gst_event_unref (event);
+    return TRUE;
+  }
   if (event == self->next_stream)
     self->next_stream = NULL;
   gst_cl_aggregator_pad_note_event (pad, event);

@@ -93,6 +93,29 @@ gst_cl_aggregator_pad_drop (GstCLAggregatorPad *self)
   gst_clear_buffer (&buffer);
 }
 
+/* After a flush, these would cut the new frames short or put them off. */
+static gboolean
+is_end (GstEventType type)
+{
+  return type == GST_EVENT_EOS || type == GST_EVENT_SEGMENT_DONE || type == GST_EVENT_GAP;
+}
+
+void
+gst_cl_aggregator_pad_note_flush (GstCLAggregatorPad *self)
+{
+  GST_OBJECT_LOCK (self);
+  g_queue_clear (&self->ends);
+  GST_OBJECT_UNLOCK (self);
+}
+
+gboolean
+gst_cl_aggregator_pad_is_stale (GstCLAggregatorPad *self, GstEvent *event)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (GST_OBJECT_GET_LOCK (self));
+
+  return is_end (GST_EVENT_TYPE (event)) && !g_queue_remove (&self->ends, event);
+}
+
 void
 gst_cl_aggregator_pad_note_arrival (GstCLAggregatorPad *self, GstEvent *event)
 {
@@ -101,6 +124,11 @@ gst_cl_aggregator_pad_note_arrival (GstCLAggregatorPad *self, GstEvent *event)
       type == GST_EVENT_EOS ? gst_pad_get_current_caps (GST_PAD (self)) : NULL;
   GstVideoInfo info;
 
+  if (is_end (type)) {
+    GST_OBJECT_LOCK (self);
+    g_queue_push_tail (&self->ends, event);
+    GST_OBJECT_UNLOCK (self);
+  }
   if (type == GST_EVENT_SEGMENT)
     g_atomic_int_set (&self->seqnum, gst_event_get_seqnum (event));
   if (type == GST_EVENT_STREAM_START)
@@ -153,6 +181,7 @@ void
 gst_cl_aggregator_pad_reset (GstCLAggregatorPad *self)
 {
   self->n_pictures = self->next_pts = self->was_flushed = self->is_still = self->will_be_still = 0;
+  gst_cl_aggregator_pad_note_flush (self);
   gst_cl_aggregator_pad_forget_stream (self);
   gst_clear_caps (&self->caps);
   gst_video_info_init (&self->info);

@@ -26,6 +26,7 @@ typedef struct {
   gint will_be_still; /* atomic: the same, while it may still be queued */
   gint seqnum; /* atomic: of the last flush or segment that has arrived */
   guint64 n_arrived; /* upstream's thread's */
+  GQueue ends; /* the ends and gaps that are queued; not references; under the pad's object lock */
 } GstCLAggregatorPad;
 
 typedef GstAggregatorPadClass GstCLAggregatorPadClass;
@@ -53,6 +54,9 @@ void gst_cl_aggregator_pad_drop (GstCLAggregatorPad *pad);
 
 /* For the aggregator. */
 void gst_cl_aggregator_pad_note_arrival (GstCLAggregatorPad *pad, GstEvent *event);
+void gst_cl_aggregator_pad_note_flush (GstCLAggregatorPad *pad);
+/* Whether a flush has overtaken @event since it arrived. Ask once for each event. */
+gboolean gst_cl_aggregator_pad_is_stale (GstCLAggregatorPad *pad, GstEvent *event);
 void gst_cl_aggregator_pad_note_event (GstCLAggregatorPad *pad, GstEvent *event);
 void gst_cl_aggregator_pad_forget_stream (GstCLAggregatorPad *pad);
 void gst_cl_aggregator_pad_reset (GstCLAggregatorPad *pad);

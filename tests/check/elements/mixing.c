@@ -2,6 +2,7 @@
  */
 #include "support/support.h"
 
+#include <gst/base/gstaggregator.h>
 #include <gst/base/gstbasesrc.h>
 #include <gst/controller/controller.h>
 
@@ -380,20 +381,68 @@ GST_START_TEST (test_single_picture_survives_seeks)
 }
 GST_END_TEST
 
-GST_START_TEST (test_both_streams_seek)
+/* Both streams can seek, and the output ends with the overlay's hundred frames. */
+static Pipeline *
+seekable_mixer_new (void)
 {
   guint8 shades[100][4 * 2];
 
   for (guint frame = 0; frame < G_N_ELEMENTS (shades); frame++)
     memset (shades[frame], frame + 1, sizeof shades[frame]);
 
-  g_autoptr (Pipeline) pipeline = pipeline_new (VIDEO_SOURCE
+  Pipeline *pipeline = pipeline_new (VIDEO_SOURCE
       " ! " VIDEO_CAPS
       " ! cloverlay name=o overlay_0::eos-action=end ! appsink name=out sync=false max-buffers=2 "
       "filesrc location=%s ! rawvideoparse format=gray8 width=4 height=2 framerate=25/1 ! "
       "o.overlay_0",
       scratch_file ("shades", (char *) shades, sizeof shades));
   pipeline_share_context (pipeline);
+  return pipeline;
+}
+
+static struct {
+  gboolean (*handle) (GstAggregator *, GstAggregatorPad *, GstEvent *);
+  GAsyncQueue *is_held, *may_go;
+} first_end;
+
+/* Holds the first EOS after GstAggregator has taken it from the pad's queue. A GStreamer that keeps
+ * a flush waiting meanwhile needs the timeout. */
+static gboolean
+hold_first_end (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS) {
+    GST_AGGREGATOR_GET_CLASS (aggregator)->sink_event = first_end.handle;
+    g_async_queue_push (first_end.is_held, pad);
+    g_async_queue_timeout_pop (first_end.may_go, G_TIME_SPAN_SECOND);
+  }
+  return first_end.handle (aggregator, pad, event);
+}
+
+GST_START_TEST (test_seek_overtakes_an_end)
+{
+  g_autoptr (GAsyncQueue) is_held = first_end.is_held = g_async_queue_new ();
+  g_autoptr (GAsyncQueue) may_go = first_end.may_go = g_async_queue_new ();
+  g_autoptr (Pipeline) pipeline = seekable_mixer_new ();
+  GstAggregatorClass *klass = GST_AGGREGATOR_GET_CLASS (pipeline_get (pipeline, "o"));
+
+  first_end.handle = klass->sink_event;
+  klass->sink_event = hold_first_end;
+  expect_frames (pipeline, 0, 0, 0);
+  seek_to_frame (pipeline, 99);
+  expect_frames (pipeline, 99, 99, 99);
+  g_async_queue_pop (is_held);
+  seek_to_frame (pipeline, 36);
+  g_async_queue_push (may_go, pipeline);
+  for (int frame = 36; frame < 100; frame++)
+    expect_frames (pipeline, frame, frame, frame);
+  filter_expect_eos (pipeline);
+}
+GST_END_TEST
+
+GST_START_TEST (test_both_streams_seek)
+{
+  g_autoptr (Pipeline) pipeline = seekable_mixer_new ();
+
   expect_frames (pipeline, 0, 0, 0);
   for (int round = 0; round < 10; round++) {
     int frame = (round * 37 + 60) % 98;
@@ -493,6 +542,7 @@ mixing_suite (void)
   tcase_add_test (tcase, test_required_picture_never_comes);
   tcase_add_test (tcase, test_single_picture_survives_seeks);
   tcase_add_test (tcase, test_both_streams_seek);
+  tcase_add_test (tcase, test_seek_overtakes_an_end);
   tcase_add_test (tcase, test_pad_comes_and_goes_while_playing);
   tcase_add_test (tcase, test_restart_forgets_the_picture);
   tcase_add_test (tcase, test_position_is_controllable);
