@@ -95,10 +95,12 @@ enter_pass (GstCLSequencer *self, guint pass)
 static void
 update_waiting (GstCLSequencer *self)
 {
+  const GstCLAggregatorPad *leader = g_atomic_pointer_get (&self->parent.leader);
+
   for (guint i = 0; i < 2; i++) {
     GstCLSequencerInput *input = &self->inputs[i];
     gboolean is_idle = input->pass <= self->pass && gst_cl_sequencer_has_ended (self, input) &&
-        !(self->has_ended_pass && input->pad == self->parent.leader);
+        !(self->has_ended_pass && input->pad == leader);
 
     gst_cl_aggregator_note_event (&self->parent, input->pad,
         is_idle ? gst_event_new_eos () : gst_event_new_stream_start (""));

@@ -9,6 +9,7 @@ from pathlib import Path
 
 CHECK_TOTALS = re.compile(r"^\d+%: Checks: (\d+), Failures: (\d+), Errors: (\d+)$", re.MULTILINE)
 SKIP = re.compile(r"^SKIP: (.*)$", re.MULTILINE)
+CAUSE = re.compile(r"^(?:\S+:\d+:[FE]:|SUMMARY: ).*$", re.MULTILINE)
 
 
 def count_cases(result: str, output: str) -> Counter[str]:
@@ -39,7 +40,12 @@ def main() -> int:
             total["failed"] += 1
             continue
         for program in map(json.loads, log.read_text().splitlines()):
-            total += count_cases(program["result"], program["stdout"])
+            cases = count_cases(program["result"], program["stdout"])
+            total += cases
+            if cases["failed"]:
+                print(f"Failed in {log.parts[0]}: {program['name']}")
+                for cause in CAUSE.findall(program["stdout"] + program.get("stderr", ""))[:5]:
+                    print(f"  {cause[:300]}")
             reasons.update(SKIP.findall(program["stdout"]))
     for reason, count in reasons.items():
         print(f"Skipped ({count}): {reason}")

@@ -54,7 +54,7 @@ admit_frame (GstPad *pad, GstPadProbeInfo *info, gpointer element)
     flow = gst_cl_late_links_wait (self, pad);
   /* The output may be linked again, and only the stream that it follows cares. */
   if (flow == GST_FLOW_NOT_LINKED &&
-      (pad != GST_PAD (self->leader) ||
+      (pad != GST_PAD (g_atomic_pointer_get (&self->leader)) ||
           !g_atomic_int_compare_and_exchange (&self->flow, flow, GST_FLOW_OK)))
     flow = GST_FLOW_OK;
   if (flow == GST_FLOW_OK) {
