@@ -7,6 +7,7 @@ project('gst-opencl', 'c',
 cc = meson.get_compiler('c')
 fs = import('fs')
 gnome = import('gnome')
+is_windows = host_machine.system() == 'windows'
 
 gst_required = '>= 1.22'
 gst_dep = dependency('gstreamer-1.0', version: gst_required)

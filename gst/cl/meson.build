@@ -7,7 +7,7 @@ modules = {
     'subtitles',
   ],
   'interop': [
-    'dmabuf', 'dmaheap', 'host', 'import', 'interop', 'ptx',
+    'host', 'import', 'interop', 'ptx',
   ],
   'kernel': [
     'boxed', 'buildlog', 'copy', 'kernel', 'launch', 'program', 'recipe',
@@ -29,10 +29,31 @@ foreach folder, names : modules
   endforeach
 endforeach
 gstcl_deps = [gst_dep, gst_base_dep, gst_video_dep, opencl_dep]
-private_deps = [gio_dep, m_dep, dependency('dl'), dependency('gstreamer-allocators-1.0')]
+private_deps = [gio_dep, m_dep]
 private_args = ['-D_GNU_SOURCE', '-DGST_USE_UNSTABLE_API']
 
-gst_va_dep = dependency('gstreamer-va-1.0', version: gst_required, required: get_option('va'))
+# VA, DMA-BUF and CUDA are shared by means that Windows lacks.
+posix_features = {}
+foreach name : ['va', 'dmabuf', 'cuda']
+  posix_features += {
+    name: get_option(name).require(not is_windows, error_message: 'it is not for Windows'),
+  }
+endforeach
+if not is_windows
+  gstcl_sources += files('interop/descriptor.c')
+  private_deps += dependency('dl')
+endif
+
+gst_allocators_dep = dependency('gstreamer-allocators-1.0', required: posix_features['dmabuf'])
+has_dma_buf = gst_allocators_dep.found() and cc.has_header('linux/dma-heap.h',
+  required: posix_features['dmabuf'])
+if has_dma_buf
+  gstcl_sources += files('interop/dmabuf.c', 'interop/dmaheap.c')
+  private_deps += gst_allocators_dep
+  private_args += '-DHAVE_DMA_BUF'
+endif
+
+gst_va_dep = dependency('gstreamer-va-1.0', version: gst_required, required: posix_features['va'])
 if gst_va_dep.found()
   gstcl_sources += files('interop/va.c')
   private_deps += gst_va_dep
@@ -48,7 +69,7 @@ if gst_analytics_dep.found()
 endif
 
 # Its headers include NVIDIA's, but nothing of NVIDIA's is linked.
-gst_cuda_dep = dependency('gstreamer-cuda-1.0', version: '>= 1.24', required: get_option('cuda'))
+gst_cuda_dep = dependency('gstreamer-cuda-1.0', version: '>= 1.24', required: posix_features['cuda'])
 cuda_args = get_option('nvidia_headers') == '' ? [] : ['-isystem', get_option('nvidia_headers')]
 if gst_cuda_dep.found() and cc.has_header('cudaGL.h', args: cuda_args, required: get_option('cuda'))
   gstcl_sources += files('interop/cuda.c', 'interop/cudastream.c')

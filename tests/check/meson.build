@@ -69,7 +69,6 @@ checks = {
   'elements/transfers': ['discrete'],
   'elements/vulkantranspose': [],
   'interop/cuda': [],
-  'interop/dma-buf': ['layer', 'fork'],
   'libs/api': [],
   'libs/devices': ['layer'],
   'libs/faults': ['layer', 'discrete'],
@@ -80,6 +79,9 @@ checks = {
 }
 if codecparsers_dep.found()
   checks += {'elements/clhdrparse': ['wide']}
+endif
+if has_dma_buf
+  checks += {'interop/dma-buf': ['layer', 'fork']}
 endif
 if rig_has_va and gst_va_dep.found()
   checks += {'interop/va': ['va', 'fork']}

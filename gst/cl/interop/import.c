@@ -4,18 +4,10 @@
  */
 #include "import.h"
 
-#include <CL/cl_ext.h>
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <unistd.h>
+#include <glib/gstdio.h>
 
-typedef cl_int (*HandOver) (
+typedef cl_int (CL_API_CALL *HandOver) (
     cl_command_queue, cl_uint, const cl_mem *, cl_uint, const cl_event *, cl_event *);
-typedef cl_mem (*CreateBuffer) (
-    cl_context, const cl_mem_properties *, cl_mem_flags, size_t, void *, cl_int *);
-
-/* Its name differs between versions of the headers. */
-#define DEVICE_HANDLE_LIST 0x2051
 
 gpointer
 gst_cl_find_function (const GstCLDevice *device, const gchar *name)
@@ -33,8 +25,13 @@ hand_over (GstCLImport *self, GstCLQueue *queue, const gchar *name, GError **err
 
   cl_command_queue handle = gst_cl_queue_peek (queue, &queue->kernels);
   g_autoptr (GMutexLocker) turn = self->blocks ? NULL : g_mutex_locker_new (queue->turn);
-  return gst_cl_check (
-      function (handle, self->n_objects, self->objects, 0, NULL, NULL), name, error);
+
+  if (self->guard.lock)
+    self->guard.lock (self->guard.data);
+  cl_int status = function (handle, self->n_objects, self->objects, 0, NULL, NULL);
+  if (self->guard.lock)
+    self->guard.unlock (self->guard.data);
+  return gst_cl_check (status, name, error);
 }
 
 static GMutex all_lock;
@@ -43,7 +40,7 @@ static GHashTable *all;
 static guint
 hash_import (gconstpointer import)
 {
-  return ((const GstCLImport *) import)->key;
+  return g_int64_hash (&((const GstCLImport *) import)->key);
 }
 
 static gboolean
@@ -55,7 +52,7 @@ equal_imports (gconstpointer first, gconstpointer second)
 }
 
 static GstCLImport *
-find_or_add (GstCLContext *context, gsize key)
+find_or_add (GstCLContext *context, guint64 key)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&all_lock);
   GstCLImport wanted = { context, .descriptor = -1, key }, *self;
@@ -75,10 +72,10 @@ find_or_add (GstCLContext *context, gsize key)
 static void
 unmake (GstCLImport *self)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (self->objects); i++)
+  for (guint i = G_N_ELEMENTS (self->objects); i-- > 0;)
     g_clear_pointer (&self->objects[i], clReleaseMemObject);
   if (self->descriptor >= 0)
-    close (self->descriptor);
+    g_close (self->descriptor, NULL);
   self->descriptor = -1;
   self->n_objects = self->is_made = 0;
 }
@@ -115,7 +112,7 @@ forget_owner (gpointer import, GstMiniObject *owner)
 }
 
 GstCLImport *
-gst_cl_import_acquire (GstCLQueue *queue, gsize key, GstMemory *owner, GstCLImportFunc make,
+gst_cl_import_acquire (GstCLQueue *queue, guint64 key, GstMemory *owner, GstCLImportFunc make,
     gconstpointer data, GError **error)
 {
   GstCLImport *self = find_or_add (queue->context, key);
@@ -142,7 +139,8 @@ gst_cl_import_acquire (GstCLQueue *queue, gsize key, GstMemory *owner, GstCLImpo
 }
 
 /* The last user hands it back behind its own kernels, so each of the others waits for its own
- * first. The lock keeps the next acquisition, perhaps on another queue, behind that. */
+ * first. The lock keeps the next acquisition, perhaps on another queue, behind that. A guard is not
+ * held while kernels run. */
 gboolean
 gst_cl_imports_release (GstCLImport **imports, guint count, GstCLQueue *queue, GError **error)
 {
@@ -154,7 +152,7 @@ gst_cl_imports_release (GstCLImport **imports, guint count, GstCLQueue *queue, G
     if (!self)
       continue;
     g_mutex_lock (&self->lock);
-    if (self->n_users > 1) {
+    if (self->n_users > 1 || self->guard.lock) {
       g_mutex_unlock (&self->lock);
       ok &= gst_cl_queue_finish (queue, &queue->kernels, ok ? error : NULL);
       g_mutex_lock (&self->lock);
@@ -167,49 +165,4 @@ gst_cl_imports_release (GstCLImport **imports, guint count, GstCLQueue *queue, G
     has_waited = TRUE;
   }
   return has_waited ? ok : gst_cl_queue_finish (queue, &queue->kernels, error);
-}
-
-/* Intel's driver has DMA-BUFs without naming their extension, so only this list tells. */
-gboolean
-gst_cl_device_imports (const GstCLDevice *device, cl_uint type)
-{
-  cl_uint types[32] = { 0 };
-
-  if (gst_cl_device_has_extension (device, "cl_khr_external_memory"))
-    clGetDeviceInfo (
-        device->id, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, sizeof types, types, NULL);
-  for (guint i = 0; i < G_N_ELEMENTS (types); i++) {
-    if (types[i] == type)
-      return TRUE;
-  }
-  return FALSE;
-}
-
-gboolean
-gst_cl_import_descriptor (
-    GstCLImport *self, cl_mem_properties type, gint descriptor, gsize size, GError **error)
-{
-  const GstCLDevice *device = self->context->device;
-  /* Not linked, since a loader for OpenCL 1.2 lacks it. */
-  CreateBuffer create = dlsym (RTLD_DEFAULT, "clCreateBufferWithProperties");
-  gint copy = fcntl (descriptor, F_DUPFD_CLOEXEC, 0);
-  cl_mem_properties properties[] = { type, copy, DEVICE_HANDLE_LIST, (cl_mem_properties) device->id,
-    0, 0 };
-  cl_int status = CL_INVALID_OPERATION;
-
-  /* The list is optional, and NVIDIA's driver alone needs it. */
-  if (type == CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR)
-    properties[2] = 0;
-  if (create && copy >= 0)
-    self->objects[0] =
-        create (self->context->handle, properties, CL_MEM_READ_WRITE, size, NULL, &status);
-  /* An import takes the descriptor over, but not in Intel's driver. */
-  if (!self->objects[0] ||
-      (type == CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR &&
-          !gst_cl_device_has_extension (device, "cl_khr_external_memory_dma_buf")))
-    self->descriptor = copy;
-  self->n_objects = 1;
-  self->acquire = "clEnqueueAcquireExternalMemObjectsKHR";
-  self->release = "clEnqueueReleaseExternalMemObjectsKHR";
-  return gst_cl_check (status, "clCreateBufferWithProperties", error);
 }

@@ -9,15 +9,20 @@
 /* The branches of a tee share one import, since it may be made and acquired only once at a time. */
 typedef struct {
   GstCLContext *context;
-  cl_mem objects[2];
-  guint n_objects;
+  cl_mem objects[3];
+  guint n_objects; /* that are handed over. Any after those are views of them. */
   /* The names of the functions that hand the objects over, or NULL if there is no need. */
   const gchar *acquire, *release;
   gboolean blocks; /* they wait for the device, so they take no turn at the queue */
+  /* The other API's lock, if those functions need it. */
+  struct {
+    void (*lock) (gpointer data), (*unlock) (gpointer data);
+    gpointer data;
+  } guard;
   gint descriptor; /* to close at the end, or -1 */
 
   /*< private >*/
-  gsize key;
+  guint64 key;
   guint n_references; /* under the lock of all imports */
   GMutex lock; /* for the rest. Only the users of this one frame meet at it. */
   guint n_users;
@@ -30,7 +35,7 @@ typedef gboolean (*GstCLImportFunc) (GstCLImport *import, gconstpointer data, GE
 
 /* The import that the context of @queue has for @key, which is made if there is none. Kernels on
  * @queue may use it until it is released. With an @owner, it lives as long as that. */
-GstCLImport *gst_cl_import_acquire (GstCLQueue *queue, gsize key, GstMemory *owner,
+GstCLImport *gst_cl_import_acquire (GstCLQueue *queue, guint64 key, GstMemory *owner,
     GstCLImportFunc make, gconstpointer data, GError **error);
 
 /* Waits for the kernels of @queue, and lets go of those of the @imports that are not NULL. */

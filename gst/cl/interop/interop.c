@@ -16,11 +16,16 @@
 #else
 #define IF_CUDA(kinds)
 #endif
+#ifdef HAVE_DMA_BUF
+#define IF_DMA_BUF(kinds) kinds
+#else
+#define IF_DMA_BUF(kinds)
+#endif
 
 #define KINDS(KIND) \
   IF_VA (KIND (va) KIND (vaapi)) \
   IF_CUDA (KIND (cuda)) \
-  KIND (dma_buf) \
+  IF_DMA_BUF (KIND (dma_buf)) \
   KIND (host)
 
 #define DECLARE(name) extern const GstCLInterop gst_cl_##name##_interop;
