@@ -18,6 +18,7 @@ static const struct {
   { "gstreamer-vaapi", "vaapipostproc", "VASurface", "vaapipostproc" },
   { "DMA-BUF", "clconvert", "DMABuf", "cldownload" },
   { "CUDA", "cudaupload", "CUDAMemory", "cudadownload" },
+  { "Direct3D 11", "d3d11upload", "D3D11Memory", "d3d11download" },
 };
 
 typedef struct {

@@ -35,8 +35,8 @@ gst_cl_element_state_install_properties (GObjectClass *klass)
           zero_copy_get_type (), GST_CL_ZERO_COPY_AUTO, flags | GST_PARAM_MUTABLE_PLAYING));
   g_object_class_install_property (klass, PROP_STATS,
       g_param_spec_boxed ("stats", "Statistics",
-          "device, frames, copies (to or from the host), late (frames on other pads), input-path "
-          "and output-path",
+          "device, frames, copies (to or from the host), gpu-copies (of frames that could not be "
+          "shared as they were), late (frames on other pads), input-path and output-path",
           GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 }
 
@@ -66,9 +66,9 @@ gst_cl_element_state_get_property (GstCLElementState *self, guint id, GValue *va
     g_value_take_boxed (value,
         gst_structure_new ("stats", "device", G_TYPE_STRING,
             self->device_name ? self->device_name : "", "frames", G_TYPE_UINT64, self->frames,
-            "copies", G_TYPE_UINT64, self->copies, "late", G_TYPE_UINT64, self->late, "input-path",
-            G_TYPE_STRING, self->input_path, "output-path", G_TYPE_STRING, self->output_path,
-            NULL));
+            "copies", G_TYPE_UINT64, self->copies, "gpu-copies", G_TYPE_UINT64, self->gpu_copies,
+            "late", G_TYPE_UINT64, self->late, "input-path", G_TYPE_STRING, self->input_path,
+            "output-path", G_TYPE_STRING, self->output_path, NULL));
 }
 
 static void
@@ -77,7 +77,7 @@ reset_stats (GstCLElementState *self)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   g_clear_pointer (&self->device_name, g_free);
-  self->frames = self->copies = self->late = 0;
+  self->frames = self->copies = self->gpu_copies = self->late = 0;
   self->has_failed = self->has_warned = FALSE;
   self->input_path = self->output_path = "none";
 }

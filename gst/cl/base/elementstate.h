@@ -39,7 +39,7 @@ typedef struct {
   GstCLQueue *queue; /* which it holds */
   gchar *device, *device_name;
   GstCLZeroCopy zero_copy;
-  guint64 frames, copies, late;
+  guint64 frames, copies, gpu_copies, late;
   const gchar *input_path, *output_path;
   gboolean has_failed, has_warned;
   gboolean converts_if_it_must; /* the output may have another format and colour */

@@ -17,6 +17,8 @@ gst_cl_pad_state_note_path (GstCLPadState *self, const gchar *path, GError **err
   if (!g_str_equal (path, old) && (self == state->src || self == state->sink))
     GST_DEBUG_OBJECT (self->pad, "frames now take the path \"%s\"", path);
   state->copies += copied;
+  state->gpu_copies += self->peers.n_gpu_copies;
+  self->peers.n_gpu_copies = 0;
   if (self == state->src)
     state->output_path = path;
   else if (self == state->sink || !state->sink)

@@ -228,6 +228,7 @@ stage (GstCLForeignFrame *foreign, GstBuffer *buffer, GError **why)
   gboolean ok = finish_cuda_work (&from, &foreign->mapped, why);
   gst_video_frame_unmap (&from);
   *stored = foreign->mapped.info;
+  foreign->peers->n_gpu_copies++;
   return ok;
 }
 

@@ -80,6 +80,9 @@ void
 gst_cl_peer_devices_clear (GstCLPeerDevices *self)
 {
   gst_cl_buffer_pool_clear (&self->staging);
+  for (guint i = 0; i < G_N_ELEMENTS (self->stand_ins); i++)
+    g_clear_pointer (&self->stand_ins[i], gst_memory_unref);
+  self->n_refusals = 0;
   for (guint i = 0; i < GST_CL_MAX_INTEROPS; i++)
     gst_clear_object (&self->devices[i]);
 }
@@ -92,6 +95,8 @@ give_back (gpointer lender, GError **error)
       ? self->hand_back (self->queue, self->memory, self->access, error)
       : gst_cl_imports_release (self->imports, G_N_ELEMENTS (self->imports), self->queue, error);
 
+  if (self->finish)
+    ok &= self->finish (self, ok ? error : NULL);
   if (self->mapped.buffer)
     gst_video_frame_unmap (&self->mapped);
   return ok;

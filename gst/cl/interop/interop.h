@@ -17,6 +17,9 @@ typedef struct {
   GstObject *devices[GST_CL_MAX_INTEROPS];
   GstCLQueue *route; /* the element's, if it has one; not a reference */
   GstBufferPool *staging; /* for a kind whose frames may need a copy on the device */
+  GstMemory *stand_ins[4]; /* the same, for a kind that makes them one by one */
+  guint n_refusals; /* of the kind's ways to share these frames, which are not tried again */
+  guint n_gpu_copies; /* that opening a frame has cost; the pad moves them into `stats` */
 } GstCLPeerDevices;
 
 /* Asks the peer of @pad for what @peers lack. */
@@ -25,7 +28,7 @@ GstObject **gst_cl_peer_devices_get (GstCLPeerDevices *peers, const GstCLInterop
 void gst_cl_peer_devices_clear (GstCLPeerDevices *peers);
 
 /* A frame while OpenCL has it. */
-typedef struct {
+typedef struct _GstCLForeignFrame {
   const GstCLInterop *interop;
   GstCLQueue *queue;
   GstCLPeerDevices *peers;
@@ -36,6 +39,9 @@ typedef struct {
   gboolean (*hand_back) (GstCLQueue *route, GstMemory *memory, GstMapFlags access, GError **error);
   GstMemory *memory; /* for that */
   GstVideoFrame mapped; /* if it has a buffer, it is unmapped at the end */
+  /* Runs at the end, once the imports are released. */
+  gboolean (*finish) (struct _GstCLForeignFrame *foreign, GError **error);
+  gpointer data; /* for that */
 } GstCLForeignFrame;
 
 /* A kind of memory. All but `path`, `holds`, `match_device` and `open` may be NULL. */

@@ -3,7 +3,7 @@
 
 #include <gst/gst.h>
 
-/* "frames", "copies" or "late". */
+/* "frames", "copies", "gpu-copies" or "late". */
 guint64 stats_count (GstElement *element, const char *field);
 
 /* "device", "input-path" or "output-path". The string is never freed. */
