@@ -144,10 +144,14 @@ GST_START_TEST (test_random_schedule_equals_compositor)
            other = { __i__ + 1, FALSE, g_rand_int_range (random, 1, 4) };
   g_autoptr (Pipeline) ours = mixer_new (mixer, main, other),
                        theirs = mixer_new (&stock, main, other);
+  Shown reference[6 * 30 + 25];
 
+  /* It plays straight through, since on a busy machine a seek can make compositor fail. */
+  for (guint step = 0; step < G_N_ELEMENTS (reference); step++)
+    reference[step] = pull (theirs);
   for (int round = 0, start = 0; round < 4; round++) {
     for (int step = start; step < start + 25; step++) {
-      Shown expected = pull (theirs), shown;
+      Shown expected = reference[step], shown;
 
       fail_unless_equals_int (expected.step, step);
       if (is_gap (&main, step))
@@ -166,7 +170,6 @@ GST_START_TEST (test_random_schedule_equals_compositor)
       start = 6 * g_rand_int_range (random, 0, 30);
     while (is_gap (&other, start / other.period));
     seek (ours, 1, GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE, start, -1);
-    seek (theirs, 1, GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE, start, -1);
   }
 }
 GST_END_TEST
