@@ -51,6 +51,7 @@ if gst_check_dep.found()
   subdir('tests/examples')
   subdir('tests/docs')
   subdir('tests/benchmarks')
+  subdir('tests/vendors')
 endif
 
 devenv = environment()
