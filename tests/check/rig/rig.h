@@ -61,6 +61,9 @@ typedef enum {
   RIG_SLOW_CALLS = 1 << 15, /* so does every call on a queue */
   RIG_SERIAL = 1 << 16, /* the driver gets one call at a time; not with RIG_SLOW_KERNELS */
   RIG_VECTOR_CPU = 1 << 17, /* a CPU with vector registers, for which some kernels have a form */
+  RIG_MALI = 1 << 18, /* a GPU that shares the host's memory only through maps, as Arm's does */
+  RIG_OWN_PITCH = 1 << 19, /* VA sharing works out a linear surface's pitch, and gets another */
+  RIG_WRONG_PIXELS = 1 << 20, /* some bytes of each downloaded frame are a little off */
 } RigModes;
 
 guint rig_count (RigCounter counter);

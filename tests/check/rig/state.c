@@ -28,6 +28,9 @@ read_modes_from_environment (void)
     { "tiled-surfaces", RIG_TILED_SURFACES },
     { "arm-kernels-only", RIG_ARM_KERNELS_ONLY },
     { "record-encoder", RIG_RECORD_ENCODER },
+    { "mali", RIG_MALI },
+    { "own-pitch", RIG_OWN_PITCH },
+    { "wrong-pixels", RIG_WRONG_PIXELS },
   };
 
   rig_set_modes (g_parse_debug_string (g_getenv ("RIG_MODES"), names, G_N_ELEMENTS (names)));

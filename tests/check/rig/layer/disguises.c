@@ -32,6 +32,8 @@ get_platform_info (cl_platform_id platform, INFO_PARAMS)
 {
   if (name == CL_PLATFORM_PROFILE && rig_has_mode (RIG_EMBEDDED_PROFILE))
     return ANSWER_STRING ("EMBEDDED_PROFILE");
+  if (name == CL_PLATFORM_NAME && rig_has_mode (RIG_MALI))
+    return ANSWER_STRING ("ARM Platform");
   if (platform != EMPTY_PLATFORM)
     return next.clGetPlatformInfo (platform, INFO_ARGS);
 
@@ -54,22 +56,22 @@ static cl_int
 get_device_ids (cl_platform_id platform, cl_device_type type, cl_uint capacity,
     cl_device_id *devices, cl_uint *count)
 {
-  gboolean discrete = rig_has_mode (RIG_DISCRETE_GPU);
+  gboolean is_gpu = rig_has_mode (RIG_DISCRETE_GPU | RIG_MALI);
   gboolean admits_gpu = (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT)) != 0;
 
-  if (platform == EMPTY_PLATFORM || (discrete && !admits_gpu)) {
+  if (platform == EMPTY_PLATFORM || (is_gpu && !admits_gpu)) {
     if (count)
       *count = 0;
     return CL_DEVICE_NOT_FOUND;
   }
   return next.clGetDeviceIDs (
-      platform, discrete ? CL_DEVICE_TYPE_ALL : type, capacity, devices, count);
+      platform, is_gpu ? CL_DEVICE_TYPE_ALL : type, capacity, devices, count);
 }
 
 static cl_int
 get_device_info (cl_device_id device, INFO_PARAMS)
 {
-  if (name == CL_DEVICE_TYPE && rig_has_mode (RIG_DISCRETE_GPU))
+  if (name == CL_DEVICE_TYPE && rig_has_mode (RIG_DISCRETE_GPU | RIG_MALI))
     return ANSWER (cl_device_type, CL_DEVICE_TYPE_GPU);
   if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && rig_has_mode (RIG_DISCRETE_GPU))
     return ANSWER (cl_bool, CL_FALSE);

@@ -149,7 +149,7 @@ rig_check_import_is_held (const Import *import)
 static guint8 *
 real_row (const Import *import, guint y)
 {
-  return import->surface ? rig_plane_row (&import->surface->picture, import->plane, y)
+  return import->surface ? rig_plane_row (&import->picture, import->plane, y)
                          : import->mapping.data;
 }
 

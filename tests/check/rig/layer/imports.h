@@ -23,6 +23,7 @@ typedef struct {
   /* A plane of a surface... */
   RigSurface *surface;
   guint plane;
+  RigPicture picture; /* how OpenCL believes that the surface lies */
   gsize padded_texel; /* its size, if two channels are kept in an image of four */
   /* ...or a file, with the descriptor if the import took it over, else -1. */
   RigMapping mapping;

@@ -50,6 +50,8 @@ clInitLayer (cl_uint n_entries, const cl_icd_dispatch *target, cl_uint *n_entrie
 #ifdef HAVE_VA
   rig_install_va_sharing (&table);
 #endif
+  rig_install_mali (&table);
+  rig_install_wrong_pixels (&table);
   rig_install_waits (&table);
   rig_install_calls (&table);
   rig_install_overlaps (&table);

@@ -15,6 +15,8 @@ void rig_install_extensions (cl_icd_dispatch *table);
 void rig_install_imports (cl_icd_dispatch *table);
 void rig_install_uses (cl_icd_dispatch *table);
 void rig_install_dma_buf (cl_icd_dispatch *table);
+void rig_install_mali (cl_icd_dispatch *table);
+void rig_install_wrong_pixels (cl_icd_dispatch *table);
 void rig_install_va_sharing (cl_icd_dispatch *table);
 void rig_install_calls (cl_icd_dispatch *table);
 void rig_install_waits (cl_icd_dispatch *table);

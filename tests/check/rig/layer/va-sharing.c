@@ -122,6 +122,26 @@ check_plane (const RigSurface *surface, cl_uint plane)
   return CL_SUCCESS;
 }
 
+/* Intel's driver takes a surface's offsets from VA, but works out the pitch from the width. */
+static RigPicture
+believed_layout (RigPicture picture)
+{
+  for (guint plane = 0; plane < 2 && !picture.tiled && rig_has_mode (RIG_OWN_PITCH); plane++)
+    picture.pitches[plane] = (rig_plane_row_size (&picture, plane) + 63) / 64 * 64;
+  return picture;
+}
+
+static cl_int
+get_image_info (cl_mem image, INFO_PARAMS)
+{
+  RIG_LOCK_GPU ();
+  const Import *import = rig_find_import (image);
+
+  if (name == CL_IMAGE_ROW_PITCH && import && import->surface)
+    return ANSWER (size_t, import->picture.pitches[import->plane]);
+  return next.clGetImageInfo (image, INFO_ARGS);
+}
+
 static cl_mem
 create_shadow (
     cl_context context, cl_mem_flags flags, RigSurface *surface, cl_uint plane, cl_int *error)
@@ -144,6 +164,7 @@ create_shadow (
       .read_only = flags == CL_MEM_READ_ONLY,
       .surface = rig_surface_ref (surface),
       .plane = plane,
+      .picture = believed_layout (*picture),
       .owned_fd = -1,
       .row_size = rig_plane_row_size (picture, plane),
       .n_rows = desc.image_height,
@@ -233,6 +254,7 @@ rig_install_va_sharing (cl_icd_dispatch *table)
   next = *table;
   table->clCreateContext = create_context;
   table->clGetContextInfo = get_context_info;
+  table->clGetImageInfo = get_image_info;
   rig_offer_function (RIG_VA_SHARING, "clGetDeviceIDsFromVA_APIMediaAdapterINTEL", get_devices);
   rig_offer_function (RIG_VA_SHARING, "clCreateFromVA_APIMediaSurfaceINTEL", create_from_surface);
   rig_offer_function (RIG_VA_SHARING, "clEnqueueAcquireVA_APIMediaSurfacesINTEL", acquire);
