@@ -1,11 +1,11 @@
-/* gst-cl-devices: lists the OpenCL devices and what each can share.
+/* gst-cl-devices: lists the OpenCL devices and what each can share, and checks one.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
 #include <locale.h>
 
 #include "gst/cl/interop/interop.h"
-#include "trial.h"
+#include "report.h"
 
 static void
 describe (const GstCLDevice *device, guint index)
@@ -28,20 +28,26 @@ int
 main (int argc, char **argv)
 {
   gboolean check = FALSE;
+  g_autofree gchar *names = NULL;
   const GOptionEntry entries[] = {
     { "check", 0, 0, G_OPTION_ARG_NONE, &check,
-        "Run frames through each kind of memory, check them and print the path taken" },
+        "Check every element and kind of memory against known results, and time the main jobs. "
+        "GST_CL_DEVICE chooses the device" },
+    { "only", 0, 0, G_OPTION_ARG_STRING, &names,
+        "Run only the lines of that report whose names match", "REGEX" },
     { NULL },
   };
   g_autoptr (GOptionContext) options = g_option_context_new ("- list the OpenCL devices");
   g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) devices = NULL;
   g_autofree gchar *omission = NULL;
+  g_autoptr (GRegex) only = NULL;
 
   setlocale (LC_ALL, "");
   g_option_context_add_main_entries (options, entries, NULL);
   g_option_context_add_group (options, gst_init_get_option_group ());
-  if (g_option_context_parse (options, &argc, &argv, &error))
+  if (g_option_context_parse (options, &argc, &argv, &error) &&
+      (!names || (only = g_regex_new (names, 0, 0, &error))))
     devices = gst_cl_device_list (&omission, &error);
   if (!devices) {
     g_printerr ("%s\n", error->message);
@@ -52,7 +58,5 @@ main (int argc, char **argv)
     describe (devices->pdata[i], i);
   if (*omission)
     g_print ("%s\n", omission);
-  if (check)
-    g_print ("\n");
-  return check && !try_all_paths ();
+  return (check || only) && !report_all (only);
 }
