@@ -11,6 +11,7 @@ typedef struct {
 } Driver;
 
 static const Driver drivers[] = {
+  { "ARM Platform", GST_CL_QUIRK_SHARES_ONLY_BY_MAP },
   { "NVIDIA CUDA", GST_CL_QUIRK_THREADS_TAKE_TURNS },
   { "Portable Computing Language", 0,
       "PoCL needs a cache folder that it can write, by default in the home folder. Set "

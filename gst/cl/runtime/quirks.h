@@ -19,6 +19,9 @@ typedef enum {
   /* When two threads meet in the driver, it starts a helper that spins a core and makes each launch
    * half as slow again. So threads take turns at calls that do not block. */
   GST_CL_QUIRK_THREADS_TAKE_TURNS = 1 << 4,
+  /* CL_MEM_USE_HOST_PTR copies, though the memory is shared. Only a map of a buffer that was made
+   * with CL_MEM_ALLOC_HOST_PTR does not. From Arm's guide to OpenCL on Mali, 8.3. */
+  GST_CL_QUIRK_SHARES_ONLY_BY_MAP = 1 << 5,
 } GstCLQuirks;
 
 GstCLQuirks gst_cl_find_quirks (const gchar *platform);
