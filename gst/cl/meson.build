@@ -13,7 +13,7 @@ modules = {
     'boxed', 'buildlog', 'copy', 'kernel', 'launch', 'program', 'recipe',
   ],
   'memory': [
-    'devicearray', 'frame', 'memory', 'pool', 'storage',
+    'devicearray', 'frame', 'memory', 'pinned', 'pool', 'storage',
   ],
   'format': [
     'buffergeometry', 'coordinatemap', 'drmcaps', 'fixate', 'layout',

@@ -56,12 +56,13 @@ note_unshared (GstCLPadState *self, const GError *why, GError **error)
   return TRUE;
 }
 
+/* @idle is the path of a frame that needed no transfer. */
 static const gchar *
-transfer_path (GstMemory *memory)
+transfer_path (GstCLTransfer transfer, const gchar *idle)
 {
-  const GstCLShape *shape = gst_cl_memory_get_shape (memory);
-
-  return shape->context->device->shares_host_memory && !shape->images ? "host" : "copy";
+  return transfer == GST_CL_TRANSFER_NONE ? idle
+      : transfer == GST_CL_TRANSFER_COPY  ? "copy"
+                                          : "host";
 }
 
 /* NULL unless @buffer is CLMemory that the kernels can use as it is. */
@@ -103,10 +104,10 @@ open_input (GstCLPadState *pad_state, GstBuffer *buffer, const GstCLBufferGeomet
 {
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
   g_autoptr (GstCLFrame) frame = frame_new (pad_state, buffer);
-  gboolean uploaded;
+  GstCLTransfer upload;
 
-  if (!gst_cl_frame_use_memory (frame, memory, geometry, access, &uploaded, error) ||
-      !gst_cl_pad_state_note_path (pad_state, uploaded ? transfer_path (memory) : "cl", error))
+  if (!gst_cl_frame_use_memory (frame, memory, geometry, access, &upload, error) ||
+      !gst_cl_pad_state_note_path (pad_state, transfer_path (upload, "cl"), error))
     return NULL;
   return g_steal_pointer (&frame);
 }
@@ -283,14 +284,14 @@ gboolean
 gst_cl_pad_state_deliver (GstCLPadState *self, GstBuffer *buffer, GError **error)
 {
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
-  gboolean started;
+  GstCLTransfer download;
 
   if (!gst_is_cl_memory (memory))
     return gst_cl_pad_state_note_path (self, self->export ? self->export->path : "none", error);
   if (self->consumer.is_ours && !self->state->always_downloads)
     return gst_cl_pad_state_note_path (self, "cl", error);
-  return gst_cl_storage_download (gst_cl_memory_get_storage (memory), &started, error) &&
-      gst_cl_pad_state_note_path (self, started ? transfer_path (memory) : "none", error);
+  return gst_cl_storage_download (gst_cl_memory_get_storage (memory), &download, error) &&
+      gst_cl_pad_state_note_path (self, transfer_path (download, "none"), error);
 }
 
 static gboolean

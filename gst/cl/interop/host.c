@@ -21,7 +21,8 @@ holds (GstBuffer *buffer)
     if (!gst_memory_is_type (gst_buffer_peek_memory (buffer, i), GST_ALLOCATOR_SYSMEM))
       return FALSE;
   }
-  return TRUE;
+  /* With no meta to find each plane by, a map copies several memories into one. */
+  return gst_buffer_n_memory (buffer) == 1 || gst_buffer_get_video_meta (buffer);
 }
 
 static gboolean

@@ -86,13 +86,13 @@ gst_cl_frame_can_use (GstMemory *memory, const GstCLBufferGeometry *geometry)
 
 gboolean
 gst_cl_frame_use_memory (GstCLFrame *frame, GstMemory *memory, const GstCLBufferGeometry *geometry,
-    GstMapFlags access, gboolean *uploaded, GError **error)
+    GstMapFlags access, GstCLTransfer *upload, GError **error)
 {
   const GstCLShape *shape = gst_cl_memory_get_shape (memory);
   cl_mem objects[4];
 
   if (!gst_cl_storage_begin_use (
-          gst_cl_memory_get_storage (memory), frame->queue, access, objects, uploaded, error))
+          gst_cl_memory_get_storage (memory), frame->queue, access, objects, upload, error))
     return FALSE;
 
   frame->memory = memory;

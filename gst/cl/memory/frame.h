@@ -48,9 +48,9 @@ void gst_cl_frame_place (GstCLFrame *frame, const GstCLBufferGeometry *geometry)
 /* Whether @memory, which is CLMemory, can be used as it is for a frame at @geometry. */
 gboolean gst_cl_frame_can_use (GstMemory *memory, const GstCLBufferGeometry *geometry);
 
-/* Gives a frame its planes. @uploaded may be NULL. */
+/* Gives a frame its planes. @upload may be NULL. */
 gboolean gst_cl_frame_use_memory (GstCLFrame *frame, GstMemory *memory,
-    const GstCLBufferGeometry *geometry, GstMapFlags access, gboolean *uploaded, GError **error);
+    const GstCLBufferGeometry *geometry, GstMapFlags access, GstCLTransfer *upload, GError **error);
 
 /* Makes *@scratch a frame that only the device has, for what lies between two kernels, and keeps
  * the one that is there if it will do. @layout is NULL for that of the format of @info. */

@@ -4,6 +4,8 @@
  */
 #include "storage.h"
 
+#include "pinned.h"
+
 /* What Intel's driver needs to work on host memory in place. */
 #define HOST_ALIGNMENT 4096
 #define SIZE_MULTIPLE 64
@@ -13,27 +15,37 @@ struct _GstCLStorage {
   GstCLContext *context;
   /* The buffer is the host's bytes. Transfers then copy nothing, but OpenCL still wants them. */
   gboolean in_place;
+  /* In place of that: kernels work on `pinned`, which is mapped only while the host needs it. As
+   * long as the host writes to it, they get a copy in `objects`, as on a GPU with its own memory.
+   */
+  gboolean takes_turns;
 
   GMutex lock;
   cl_mem objects[4];
   guint8 *host;
-  cl_mem pinned; /* owns `host`, unless in place */
+  GstCLPinned pinned; /* owns `host`, if it is mapped */
   gboolean host_is_stale, device_is_stale;
+  gboolean is_blank; /* if it takes turns: nobody has had it since it was made or discarded */
   cl_event upload, download; /* that may still run */
   GstCLQueue *uploader, *writer; /* the last ones */
   GstCLStamp last_write;
   GArray *uses; /* the last GstCLStamp of each queue that may still use it */
-  guint write_maps;
+  guint maps, write_maps;
 };
 
 GstCLStorage *
 gst_cl_storage_new (const GstCLShape *shape)
 {
   GstCLStorage *self = g_new0 (GstCLStorage, 1);
+  const GstCLDevice *device = shape->context->device;
+  gboolean is_shared = device->shares_host_memory && !shape->images;
 
   self->shape = shape;
   self->context = shape->context;
-  self->in_place = shape->context->device->shares_host_memory && !shape->images;
+  self->takes_turns = is_shared && (device->quirks & GST_CL_QUIRK_SHARES_ONLY_BY_MAP);
+  self->in_place = is_shared && !self->takes_turns;
+  self->pinned = (GstCLPinned){ self->context, GST_ROUND_UP_N (shape->size, SIZE_MULTIPLE) };
+  self->is_blank = TRUE;
   self->uses = g_array_new (FALSE, FALSE, sizeof (GstCLStamp));
   g_mutex_init (&self->lock);
   return self;
@@ -44,7 +56,7 @@ gst_cl_storage_wrap (GstCLStorage *self, cl_mem object)
 {
   clRetainMemObject (object);
   self->objects[0] = object;
-  self->in_place = FALSE;
+  self->in_place = self->takes_turns = FALSE;
   self->host_is_stale = TRUE;
   self->writer = self->context->queue;
   gst_cl_storage_end_use (self, self->context->queue, GST_MAP_WRITE);
@@ -71,19 +83,6 @@ wait_until_host_is_unused (GstCLStorage *self, GError **error)
   return (!self->in_place || wait_for_kernels (self, ok ? error : NULL)) && ok;
 }
 
-static void
-unpin (GstCLStorage *self)
-{
-  GstCLQueue *queue = self->context->pinning;
-
-  if (self->host &&
-      GST_CL_ENQUEUE_ON (NULL, clEnqueueUnmapMemObject, queue, &queue->downloads, self->pinned,
-          self->host, 0, NULL, NULL))
-    GST_CL_ENQUEUE_ON (NULL, clFlush, queue, &queue->downloads);
-  self->host = NULL;
-  g_clear_pointer (&self->pinned, clReleaseMemObject);
-}
-
 void
 gst_cl_storage_free (GstCLStorage *self)
 {
@@ -94,10 +93,9 @@ gst_cl_storage_free (GstCLStorage *self)
     g_clear_pointer (&self->objects[p], clReleaseMemObject);
   g_array_unref (self->uses);
 
-  if (self->pinned)
-    unpin (self);
-  else
+  if (self->host != self->pinned.bytes)
     g_aligned_free (self->host);
+  gst_cl_pinned_clear (&self->pinned);
   g_mutex_clear (&self->lock);
   g_free (self);
 }
@@ -114,33 +112,19 @@ create_buffer (GstCLStorage *self, cl_mem_flags flags, gpointer host, GError **e
   return buffer;
 }
 
-/* Pinned memory crosses the link five times as fast, and this is OpenCL's way to ask for it. */
-static void
-pin (GstCLStorage *self)
-{
-  GstCLQueue *queue = self->context->pinning;
-  cl_int status;
-
-  self->pinned = create_buffer (self, CL_MEM_ALLOC_HOST_PTR, NULL, NULL);
-  if (!self->pinned)
-    return;
-  gst_cl_queue_enter (queue);
-  self->host = clEnqueueMapBuffer (queue->downloads, self->pinned, CL_FALSE,
-      CL_MAP_READ | CL_MAP_WRITE, 0, self->shape->size, 0, NULL, NULL, &status);
-  if (gst_cl_queue_leave (queue, status) != CL_SUCCESS ||
-      !gst_cl_queue_finish (queue, &queue->downloads, NULL))
-    unpin (self);
-}
-
-/* Plain memory will do if no more can be pinned. Some stock elements crash if a map fails. */
+/* Pinned memory crosses the link five times as fast. Plain memory will do if no more can be pinned:
+ * some stock elements crash if a map fails. */
 static void
 ensure_host (GstCLStorage *self)
 {
-  if (!self->host && !self->in_place)
-    pin (self);
-  if (!self->host)
-    self->host =
-        g_aligned_alloc0 (1, GST_ROUND_UP_N (self->shape->size, SIZE_MULTIPLE), HOST_ALIGNMENT);
+  if (self->host)
+    return;
+  if (!self->in_place && gst_cl_pinned_map (&self->pinned, TRUE, NULL)) {
+    self->host = self->pinned.bytes;
+    return;
+  }
+  gst_cl_pinned_clear (&self->pinned);
+  self->host = g_aligned_alloc0 (1, self->pinned.size, HOST_ALIGNMENT);
 }
 
 static guint
@@ -271,12 +255,94 @@ update_device (GstCLStorage *self, GstCLQueue *queue, GError **error)
   return TRUE;
 }
 
+/* Whether kernels work on `pinned` now. */
+static gboolean
+is_devices_turn (const GstCLStorage *self)
+{
+  return self->takes_turns && !(self->maps > 0 && self->pinned.is_writable);
+}
+
+static GstCLTransfer
+describe_transfer (const GstCLStorage *self, gboolean is_stale)
+{
+  if (!is_stale)
+    return GST_CL_TRANSFER_NONE;
+  return self->in_place || is_devices_turn (self) ? GST_CL_TRANSFER_IN_PLACE : GST_CL_TRANSFER_COPY;
+}
+
+/* Does nothing while the host has a map. After a failure it can be called again. */
+static gboolean
+end_hosts_turn (GstCLStorage *self, GError **error)
+{
+  if (self->maps > 0 || !self->pinned.bytes)
+    return TRUE;
+  /* What kernels have written into the copy comes back first. */
+  if ((self->pinned.is_writable && !update_host (self, error)) ||
+      !wait_until_host_is_unused (self, error))
+    return FALSE;
+
+  gboolean ok = gst_cl_pinned_unmap (&self->pinned, &self->upload, error);
+  self->host = self->pinned.bytes;
+  self->uploader = NULL;
+  return ok;
+}
+
+static gboolean
+begin_hosts_turn (GstCLStorage *self, GstMapFlags flags, GError **error)
+{
+  gboolean writes = (flags & GST_MAP_WRITE) != 0;
+
+  if (self->maps > 0)
+    return !writes ||
+        gst_cl_fail (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_BUSY,
+            "A frame that is mapped for reading cannot be mapped for writing too");
+  if (!end_hosts_turn (self, error) ||
+      !(writes ? wait_for_kernels (self, error) : gst_cl_stamp_wait (self->last_write, error)) ||
+      !gst_cl_pinned_map (&self->pinned, writes, error))
+    return FALSE;
+  self->host = self->pinned.bytes;
+  self->host_is_stale = FALSE;
+  return TRUE;
+}
+
+static gboolean
+begin_devices_turn (GstCLStorage *self, GstCLQueue *queue, GError **error)
+{
+  if (!gst_cl_pinned_ensure (&self->pinned, error) || !end_hosts_turn (self, error) ||
+      (self->uploader != queue && !follow_event (queue, self->upload, error)))
+    return FALSE;
+  self->uploader = queue;
+  self->device_is_stale = self->is_blank = FALSE;
+  return TRUE;
+}
+
 void
 gst_cl_storage_discard (GstCLStorage *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   self->host_is_stale = self->device_is_stale = FALSE;
+  self->is_blank = TRUE;
+  self->maps = 0;
+}
+
+static gboolean
+make_host_current (GstCLStorage *self, GstMapFlags flags, GError **error)
+{
+  if (is_devices_turn (self)) {
+    gboolean ok = begin_hosts_turn (self, flags, self->is_blank ? NULL : error);
+
+    if (ok || !self->is_blank)
+      return ok;
+    /* With no frame to lose, it can go on in plain memory. */
+    gst_cl_pinned_clear (&self->pinned);
+    self->takes_turns = FALSE;
+    self->host = NULL;
+  }
+  if (!update_host (self, error))
+    return FALSE;
+  self->host_is_stale = !gst_cl_wait_for_event (self->context, &self->download, error);
+  return !self->host_is_stale;
 }
 
 guint8 *
@@ -285,12 +351,8 @@ gst_cl_storage_map (GstCLStorage *self, GstMapFlags flags, GError **error)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   /* A map for writing may change only some bytes, so it needs the rest too. */
-  if (!update_host (self, error))
+  if (!make_host_current (self, flags, error))
     return NULL;
-  if (!gst_cl_wait_for_event (self->context, &self->download, error)) {
-    self->host_is_stale = TRUE;
-    return NULL;
-  }
 
   if (flags & GST_MAP_WRITE) {
     if (!wait_until_host_is_unused (self, error))
@@ -298,6 +360,8 @@ gst_cl_storage_map (GstCLStorage *self, GstMapFlags flags, GError **error)
     self->device_is_stale = TRUE;
     self->write_maps++;
   }
+  self->is_blank = FALSE;
+  self->maps++;
   return self->host;
 }
 
@@ -306,10 +370,14 @@ gst_cl_storage_unmap (GstCLStorage *self, GstMapFlags flags)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
+  self->maps--;
   if (flags & GST_MAP_WRITE) {
     self->write_maps--;
     self->device_is_stale = !self->host_is_stale;
   }
+  /* If this fails, the next use tries again and tells of it. */
+  if (self->takes_turns)
+    end_hosts_turn (self, NULL);
 }
 
 gboolean
@@ -321,26 +389,32 @@ gst_cl_storage_is_mapped_for_writing (GstCLStorage *self)
 }
 
 gboolean
-gst_cl_storage_download (GstCLStorage *self, gboolean *started, GError **error)
+gst_cl_storage_download (GstCLStorage *self, GstCLTransfer *download, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  if (started)
-    *started = self->host_is_stale;
-  return update_host (self, error);
+  if (download)
+    *download = describe_transfer (self, self->host_is_stale);
+  if (!is_devices_turn (self))
+    return update_host (self, error);
+  /* The map is all that it takes. */
+  self->host_is_stale = FALSE;
+  return TRUE;
 }
 
 gboolean
 gst_cl_storage_begin_use (GstCLStorage *self, GstCLQueue *queue, GstMapFlags flags,
-    cl_mem objects[4], gboolean *uploaded, GError **error)
+    cl_mem objects[4], GstCLTransfer *upload, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  if (uploaded)
-    *uploaded = self->device_is_stale;
-  if (!update_device (self, queue, error))
+  if (upload)
+    *upload = describe_transfer (self, self->device_is_stale);
+  if (!(is_devices_turn (self) ? begin_devices_turn : update_device) (self, queue, error))
     return FALSE;
   memcpy (objects, self->objects, sizeof self->objects);
+  if (is_devices_turn (self))
+    objects[0] = self->pinned.buffer;
   if (!(flags & GST_MAP_WRITE))
     return gst_cl_queue_follow (queue, &queue->kernels, self->last_write, error);
 
@@ -402,10 +476,14 @@ gst_cl_storage_copy (GstCLStorage *to, GstCLStorage *from, GError **error)
     return copy_on_device (to, from, queue, error);
 
   const guint8 *source = gst_cl_storage_map (from, GST_MAP_READ, error);
-  guint8 *target = source ? gst_cl_storage_map (to, GST_MAP_WRITE, error) : NULL;
-  if (!target)
+  if (!source)
     return FALSE;
-  memcpy (target, source, to->shape->size);
-  gst_cl_storage_unmap (to, GST_MAP_WRITE);
-  return TRUE;
+
+  guint8 *target = gst_cl_storage_map (to, GST_MAP_WRITE, error);
+  if (target) {
+    memcpy (target, source, to->shape->size);
+    gst_cl_storage_unmap (to, GST_MAP_WRITE);
+  }
+  gst_cl_storage_unmap (from, GST_MAP_READ);
+  return target != NULL;
 }

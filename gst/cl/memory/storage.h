@@ -19,6 +19,13 @@ typedef struct {
   gboolean images; /* one image for each plane on the device, in place of a buffer */
 } GstCLShape;
 
+/* What it took to bring one side up to date. */
+typedef enum {
+  GST_CL_TRANSFER_NONE,
+  GST_CL_TRANSFER_IN_PLACE, /* both sides use the same bytes */
+  GST_CL_TRANSFER_COPY,
+} GstCLTransfer;
+
 GstCLStorage *gst_cl_storage_new (const GstCLShape *shape);
 void gst_cl_storage_free (GstCLStorage *storage);
 
@@ -27,20 +34,21 @@ void gst_cl_storage_free (GstCLStorage *storage);
  */
 void gst_cl_storage_wrap (GstCLStorage *storage, cl_mem object);
 
-/* Says that the contents no longer matter, so that neither side is brought up to date. */
+/* Says that the contents no longer matter, so that neither side is brought up to date. It ends
+ * any map for reading. */
 void gst_cl_storage_discard (GstCLStorage *storage);
 
 /* Waits until the host may use the bytes. */
 guint8 *gst_cl_storage_map (GstCLStorage *storage, GstMapFlags flags, GError **error);
 void gst_cl_storage_unmap (GstCLStorage *storage, GstMapFlags flags);
 
-/* Starts the transfer that a later map would need. @started may be NULL. */
-gboolean gst_cl_storage_download (GstCLStorage *storage, gboolean *started, GError **error);
+/* Starts the transfer that a later map would need. @download may be NULL. */
+gboolean gst_cl_storage_download (GstCLStorage *storage, GstCLTransfer *download, GError **error);
 
 /* Lets kernels that are enqueued on @queue, from now until the end of the use, access the
- * buffer or the images. It does not wait. @uploaded may be NULL. */
+ * buffer or the images. It does not wait. @upload may be NULL. */
 gboolean gst_cl_storage_begin_use (GstCLStorage *storage, GstCLQueue *queue, GstMapFlags flags,
-    cl_mem objects[4], gboolean *uploaded, GError **error);
+    cl_mem objects[4], GstCLTransfer *upload, GError **error);
 void gst_cl_storage_end_use (GstCLStorage *storage, GstCLQueue *queue, GstMapFlags flags);
 
 /* Decoders push frames that they still have mapped for writing, and go on reading them. */

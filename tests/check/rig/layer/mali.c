@@ -15,12 +15,37 @@ static GMutex lock;
 /* By the address that was handed out. */
 static GHashTable *mappings;
 
+static gboolean
+free_if_of (gpointer host, gpointer mapping, gpointer mem)
+{
+  gboolean is_of = ((const Mapping *) mapping)->mem == mem;
+
+  if (is_of) {
+    g_free (host);
+    g_free (mapping);
+  }
+  return is_of;
+}
+
+/* A lost device refuses the unmap. */
+static void
+forget_mappings (cl_mem mem, void *unused)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  g_hash_table_foreach_remove (mappings, free_if_of, mem);
+}
+
 static cl_mem
 create_buffer (cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error)
 {
   if (rig_has_mode (RIG_MALI) && (flags & CL_MEM_USE_HOST_PTR))
     flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
-  return next.clCreateBuffer (context, flags, size, host, error);
+
+  cl_mem mem = next.clCreateBuffer (context, flags, size, host, error);
+  if (mem && rig_has_mode (RIG_MALI))
+    next.clSetMemObjectDestructorCallback (mem, forget_mappings, NULL);
+  return mem;
 }
 
 static gboolean
