@@ -56,7 +56,7 @@ endif
 gst_va_dep = dependency('gstreamer-va-1.0', version: gst_required, required: posix_features['va'])
 if gst_va_dep.found()
   gstcl_sources += files('interop/va.c')
-  private_deps += gst_va_dep
+  private_deps += [gst_va_dep, dependency('libva')]
   private_args += '-DHAVE_VA'
 endif
 

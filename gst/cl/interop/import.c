@@ -48,19 +48,21 @@ equal_imports (gconstpointer first, gconstpointer second)
 {
   const GstCLImport *a = first, *b = second;
 
-  return a->context == b->context && a->key == b->key;
+  return a->context == b->context && a->key == b->key && a->make == b->make;
 }
 
 static GstCLImport *
-find_or_add (GstCLContext *context, guint64 key)
+find_or_add (GstCLContext *context, guint64 key, GstCLImportFunc make)
 {
+  static guint64 n_added;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&all_lock);
-  GstCLImport wanted = { context, .descriptor = -1, key }, *self;
+  GstCLImport wanted = { context, .descriptor = -1, key, make }, *self;
 
   all = all ? all : g_hash_table_new (hash_import, equal_imports);
   self = g_hash_table_lookup (all, &wanted);
   if (!self) {
     self = g_memdup2 (&wanted, sizeof wanted);
+    self->serial = ++n_added;
     gst_object_ref (context);
     g_mutex_init (&self->lock);
     g_hash_table_add (all, self);
@@ -104,18 +106,30 @@ unlock_and_unref (GstCLImport *self)
   }
 }
 
+GstCLImport *
+gst_cl_import_ref (GstCLImport *self)
+{
+  return find_or_add (self->context, self->key, self->make);
+}
+
+void
+gst_cl_import_unref (GstCLImport *self)
+{
+  g_mutex_lock (&self->lock);
+  unlock_and_unref (self);
+}
+
 static void
 forget_owner (gpointer import, GstMiniObject *owner)
 {
-  g_mutex_lock (&((GstCLImport *) import)->lock);
-  unlock_and_unref (import);
+  gst_cl_import_unref (import);
 }
 
 GstCLImport *
 gst_cl_import_acquire (GstCLQueue *queue, guint64 key, GstMemory *owner, GstCLImportFunc make,
     gconstpointer data, GError **error)
 {
-  GstCLImport *self = find_or_add (queue->context, key);
+  GstCLImport *self = find_or_add (queue->context, key, make);
 
   g_mutex_lock (&self->lock);
   if (!self->is_made) {
@@ -123,8 +137,7 @@ gst_cl_import_acquire (GstCLQueue *queue, guint64 key, GstMemory *owner, GstCLIm
     if (!self->is_made)
       unmake (self);
     else if (owner)
-      gst_mini_object_weak_ref (
-          GST_MINI_OBJECT (owner), forget_owner, find_or_add (queue->context, key));
+      gst_mini_object_weak_ref (GST_MINI_OBJECT (owner), forget_owner, gst_cl_import_ref (self));
   }
   if (!self->is_made ||
       !(self->n_users > 0 ? gst_cl_queue_follow (queue, &queue->kernels, self->acquired, error)

@@ -6,8 +6,13 @@
 
 #include "gst/cl/runtime/context.h"
 
+typedef struct _GstCLImport GstCLImport;
+
+/* Fills in the public fields. What it has set by a failure is freed. */
+typedef gboolean (*GstCLImportFunc) (GstCLImport *import, gconstpointer data, GError **error);
+
 /* The branches of a tee share one import, since it may be made and acquired only once at a time. */
-typedef struct {
+struct _GstCLImport {
   GstCLContext *context;
   cl_mem objects[3];
   guint n_objects; /* that are handed over. Any after those are views of them. */
@@ -23,20 +28,24 @@ typedef struct {
 
   /*< private >*/
   guint64 key;
+  GstCLImportFunc make;
+  guint64 serial; /* tells it from an earlier import for the same key */
   guint n_references; /* under the lock of all imports */
   GMutex lock; /* for the rest. Only the users of this one frame meet at it. */
   guint n_users;
   gboolean is_made;
   GstCLStamp acquired;
-} GstCLImport;
+};
 
-/* Fills in the public fields. What it has set by a failure is freed. */
-typedef gboolean (*GstCLImportFunc) (GstCLImport *import, gconstpointer data, GError **error);
-
-/* The import that the context of @queue has for @key, which is made if there is none. Kernels on
+/* The import that the context of @queue has for @key and @make, which is made if there is none.
+ * Kernels on
  * @queue may use it until it is released. With an @owner, it lives as long as that. */
 GstCLImport *gst_cl_import_acquire (GstCLQueue *queue, guint64 key, GstMemory *owner,
     GstCLImportFunc make, gconstpointer data, GError **error);
+
+/* A reference keeps an import that has been made, but does not acquire it. */
+GstCLImport *gst_cl_import_ref (GstCLImport *import);
+void gst_cl_import_unref (GstCLImport *import);
 
 /* Waits for the kernels of @queue, and lets go of those of the @imports that are not NULL. */
 gboolean gst_cl_imports_release (

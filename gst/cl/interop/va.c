@@ -6,10 +6,13 @@
 
 #include <CL/cl_va_api_media_sharing_intel.h>
 #include <gst/va/gstva.h>
+#include <unistd.h>
+#include <va/va_drmcommon.h>
 
 #define FORMATS "NV12, P010_10LE, P016_LE"
 #define VA_DISPLAY(peers) (*gst_cl_peer_devices_get (peers, &gst_cl_va_interop))
 #define VAAPI_DISPLAY(peers) (*gst_cl_peer_devices_get (peers, &gst_cl_vaapi_interop))
+#define LINEAR_MODIFIER 0
 #define VAAPI_MAP_SURFACE (GST_MAP_FLAG_LAST << 1)
 
 extern const GstCLInterop gst_cl_va_interop, gst_cl_vaapi_interop;
@@ -59,6 +62,40 @@ check_display (GstCLContext *context, gpointer owner, GError **why)
           "GPU's");
 }
 
+/* Intel's driver takes the offsets of a surface from VA, but works out its pitch by its own rules.
+ * For tiles both follow the same rules. A linear surface can have any pitch, and would be sheared.
+ */
+static gboolean
+check_pitches (const GstCLImport *import, VASurfaceID surface, GError **why)
+{
+  VADisplay display =
+      (VADisplay) gst_cl_context_get_property (import->context, CL_CONTEXT_VA_API_DISPLAY_INTEL);
+  VADRMPRIMESurfaceDescriptor layout;
+
+  /* That driver takes a surface that cannot be exported for tiled. */
+  if (vaExportSurfaceHandle (display, surface, VA_SURFACE_ATTRIB_MEM_TYPE_DRM_PRIME_2,
+          VA_EXPORT_SURFACE_READ_WRITE | VA_EXPORT_SURFACE_SEPARATE_LAYERS,
+          &layout) != VA_STATUS_SUCCESS)
+    return TRUE;
+  for (guint i = 0; i < layout.num_objects; i++)
+    close (layout.objects[i].fd);
+  if (layout.objects[0].drm_format_modifier != LINEAR_MODIFIER)
+    return TRUE;
+
+  for (guint p = 0; p < MIN (layout.num_layers, import->n_objects); p++) {
+    size_t pitch;
+
+    if (!GST_CL_CALL (why, clGetImageInfo, import->objects[p], CL_IMAGE_ROW_PITCH, sizeof pitch,
+            &pitch, NULL))
+      return FALSE;
+    if (pitch != layout.layers[p].pitch[0])
+      return gst_cl_cannot_share (why,
+          "the OpenCL driver takes the pitch of a linear surface for %zu bytes, and VA's is %u",
+          pitch, layout.layers[p].pitch[0]);
+  }
+  return TRUE;
+}
+
 static gboolean
 import_surface (GstCLImport *import, gconstpointer data, GError **error)
 {
@@ -77,7 +114,7 @@ import_surface (GstCLImport *import, gconstpointer data, GError **error)
       return gst_cl_check (
           status ? status : CL_INVALID_VALUE, "clCreateFromVA_APIMediaSurfaceINTEL", error);
   }
-  return TRUE;
+  return check_pitches (import, surface, error);
 }
 
 /* Without an @owner that dies with the surface, the images are made anew for each frame, since IDs
@@ -92,9 +129,8 @@ open_surface (GstCLForeignFrame *foreign, GstCLFrame *frame, VASurfaceID surface
   if (layout->n_planes != 2 || !layout->sub_y[1] || layout->channel[1] != 0)
     return gst_cl_cannot_share (why, "VA sharing has " FORMATS ", but not %s", info->finfo->name);
 
-  /* Odd keys never meet the addresses that the other kinds use. */
-  foreign->imports[0] = gst_cl_import_acquire (
-      frame->queue, 2 * (gsize) surface + 1, owner, import_surface, &surface, why);
+  foreign->imports[0] =
+      gst_cl_import_acquire (frame->queue, surface, owner, import_surface, &surface, why);
   if (!foreign->imports[0])
     return FALSE;
 

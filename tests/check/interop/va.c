@@ -386,6 +386,23 @@ GST_START_TEST (test_format_that_the_driver_refuses)
 }
 GST_END_TEST
 
+/* Where OpenCL has its own idea of the pitch, sharing would shear the picture. */
+GST_START_TEST (test_pitch_of_linear_surfaces)
+{
+  const gboolean differs = __i__ / 2;
+  Pipeline *pipeline = launch (__i__ % 2, 0,
+      CLIP "@h264dec ! video/x-raw(memory:#) ! cltranspose name=first ! cltranspose dir=cclock "
+           "! cltranspose name=last dir=clock ! video/x-raw(memory:#) ! @h264enc ! fakesink");
+
+  rig_set_modes (RIG_VA_SHARING | RIG_RECORD_ENCODER | (differs ? RIG_OWN_PITCH : 0));
+  run_clip (pipeline, 320, 180);
+  assert_clip_encoded (320, 180, 0, DIR_CCLOCK_FLIP);
+  assert_paths (pipeline, differs ? "copy" : "va");
+  fail_unless_equals_int (pipeline_count_warnings (pipeline, "pitch") > 0, differs);
+  finish (pipeline);
+}
+GST_END_TEST
+
 #define THROUGH_DMA_BUFS \
   CLIP "vah264dec ! video/x-raw(memory:DMABuf) ! cltranspose name=e ! video/x-raw(memory:DMABuf) " \
        "! vapostproc ! video/x-raw(memory:VAMemory) ! vah264enc ! fakesink"
@@ -441,6 +458,7 @@ va_suite (void)
   tcase_add_loop_test (tcase, test_other_elements, 0, G_N_ELEMENTS (others));
   tcase_add_loop_test (tcase, test_no_sharing, 0, 4);
   tcase_add_loop_test (tcase, test_format_that_the_driver_refuses, 0, 2);
+  tcase_add_loop_test (tcase, test_pitch_of_linear_surfaces, 0, 4);
   tcase_add_loop_test (tcase, test_dma_bufs_of_the_va_plugin, 0, 3);
   return suite;
 }
