@@ -7,7 +7,7 @@ modules = {
     'subtitles',
   ],
   'interop': [
-    'host', 'import', 'interop', 'ptx',
+    'host', 'import', 'interop', 'ptx', 'recentimports',
   ],
   'kernel': [
     'boxed', 'buildlog', 'copy', 'kernel', 'launch', 'program', 'recipe',

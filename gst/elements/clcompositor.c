@@ -4,6 +4,7 @@
  */
 #include "compositorpad.h"
 #include "gst/cl/base/children.h"
+#include "gst/cl/format/drmcaps.h"
 #include "gst/cl/format/fixate.h"
 #include "gst/ops/compose.h"
 
@@ -118,14 +119,16 @@ fixate_src_caps (GstAggregator *aggregator, GstCaps *candidates)
     gst_cl_fixate_string (
         out, "field-order", gst_video_field_order_to_string (GST_VIDEO_INFO_FIELD_ORDER (&lowest)));
   plain = gst_caps_fixate (plain);
-  return gst_cl_caps_in_memory (plain, memory);
+  return gst_cl_pad_state_put_in_memory (self->state->src, plain, memory);
 }
 
 static gboolean
 negotiated_src_caps (GstAggregator *aggregator, GstCaps *caps)
 {
+  g_autoptr (GstCaps) known = gst_cl_drm_caps_for_gstreamer (caps);
+
   return gst_cl_pad_state_set_caps (STATE (aggregator)->src, caps) &&
-      PARENT_CLASS->negotiated_src_caps (aggregator, caps);
+      PARENT_CLASS->negotiated_src_caps (aggregator, known);
 }
 
 static gboolean
@@ -146,9 +149,12 @@ sink_event (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
 
   if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
     gst_event_parse_caps (event, &caps);
-  if (!caps || !gst_video_info_from_caps (&in, caps))
+
+  g_autoptr (GstCaps) known = caps ? gst_cl_drm_caps_for_gstreamer (caps) : NULL;
+  if (!known || !gst_video_info_from_caps (&in, known))
     return PARENT_CLASS->sink_event (aggregator, pad, event);
 
+  gst_event_take (&event, gst_event_new_caps (known));
   out->finfo = in.finfo, out->interlace_mode = in.interlace_mode;
   gboolean ok = PARENT_CLASS->sink_event (aggregator, pad, event);
   out->finfo = format, out->interlace_mode = mode;

@@ -41,7 +41,7 @@ fixate (GstBaseSrc *source, GstCaps *candidates)
       first, "width", G_TYPE_INT, &wanted.width, "height", G_TYPE_INT, &wanted.height, NULL);
   gst_cl_fixate_new (gst_cl_fixate_format (plain, &wanted), &wanted);
   plain = gst_caps_fixate (plain);
-  return gst_cl_caps_in_memory (plain, memory);
+  return gst_cl_pad_state_put_in_memory (STATE (source)->src, plain, memory);
 }
 
 static gboolean

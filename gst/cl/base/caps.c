@@ -12,7 +12,7 @@
 static gboolean
 is_dma_buf (const gchar *memory)
 {
-  return g_strcmp0 (memory, "memory:DMABuf") == 0;
+  return g_strcmp0 (memory, GST_CL_CAPS_FEATURE_DMA_BUF) == 0;
 }
 
 GstCaps *
@@ -53,6 +53,7 @@ gst_cl_caps_to_plain (const GstCaps *caps)
     const gchar *memory = memory_of (features);
     g_autoptr (GstStructure) structure = gst_structure_copy (gst_caps_get_structure (caps, i));
 
+    gst_cl_caps_drop_compression (structure);
     if ((gst_caps_features_is_any (features) || g_strcmp0 (memory, SYSTEM) == 0 ||
             g_strcmp0 (memory, GST_CL_CAPS_FEATURE_MEMORY) == 0 ||
             gst_cl_interop_for_feature (memory)) &&
@@ -62,18 +63,27 @@ gst_cl_caps_to_plain (const GstCaps *caps)
   return plain;
 }
 
+static void
+append_in_memory (GstCaps *caps, const GstCaps *plain, const gchar *feature, gboolean as_drm)
+{
+  for (guint i = 0; i < gst_caps_get_size (plain); i++) {
+    g_autoptr (GstStructure) structure = gst_structure_copy (gst_caps_get_structure (plain, i));
+
+    if (!as_drm || gst_cl_drm_caps_from_plain (structure))
+      gst_caps_append_structure_full (
+          caps, g_steal_pointer (&structure), gst_caps_features_from_string (feature));
+  }
+}
+
 GstCaps *
 gst_cl_caps_in_memory (const GstCaps *plain, const gchar *feature)
 {
   GstCaps *caps = gst_caps_new_empty ();
+  gboolean prefers_drm = GST_CHECK_VERSION (1, 24, 0);
 
-  for (guint i = 0; i < gst_caps_get_size (plain); i++) {
-    g_autoptr (GstStructure) structure = gst_structure_copy (gst_caps_get_structure (plain, i));
-
-    if (!is_dma_buf (feature) || gst_cl_drm_caps_from_plain (structure))
-      gst_caps_append_structure_full (
-          caps, g_steal_pointer (&structure), gst_caps_features_from_string (feature));
-  }
+  if (is_dma_buf (feature))
+    append_in_memory (caps, plain, feature, prefers_drm);
+  append_in_memory (caps, plain, feature, is_dma_buf (feature) && !prefers_drm);
   return caps;
 }
 

@@ -8,13 +8,16 @@
 
 G_BEGIN_DECLS
 
+#define GST_CL_CAPS_FEATURE_DMA_BUF "memory:DMABuf"
+
 /* Plain caps for @formats, such as GST_CL_FORMATS_ALL, within the size limit. */
 GstCaps *gst_cl_caps_new (const gchar *formats);
 
 /* The plain caps of what is in a kind of memory that we take. */
 GstCaps *gst_cl_caps_to_plain (const GstCaps *caps);
 
-/* @plain in every kind of memory, or in the one that @feature names. */
+/* @plain in every kind of memory, or in the one that @feature names. DMA-BUFs come in both forms
+ * of their caps, and first in that of this GStreamer. */
 GstCaps *gst_cl_caps_in_any_memory (const GstCaps *plain);
 GstCaps *gst_cl_caps_in_memory (const GstCaps *plain, const gchar *feature);
 

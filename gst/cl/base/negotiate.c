@@ -49,8 +49,9 @@ gst_cl_negotiate_transform (GstCLElementState *state, GstCLTransformCapsFunc fun
   if (!may_convert (state) || (direction == GST_PAD_SRC && filter && !gst_caps_is_empty (same)))
     return same;
 
+  g_autoptr (GstCaps) plain = gst_cl_caps_to_plain (caps);
   g_autoptr (GstCaps) any = gst_cl_caps_without (
-      caps, "format", "colorimetry", "chroma-site", GST_CL_MASTERING, GST_CL_LIGHT_LEVEL, NULL);
+      plain, "format", "colorimetry", "chroma-site", GST_CL_MASTERING, GST_CL_LIGHT_LEVEL, NULL);
   return gst_caps_merge (same, transform (state, func, direction, any, filter));
 }
 
@@ -82,7 +83,7 @@ gst_cl_negotiate_fixate (GstCLElementState *state, GstCLTransformCapsFunc transf
     gst_cl_fixate_rest (gst_caps_get_structure (plain, 0), &in);
     plain = gst_caps_fixate (plain);
   }
-  return gst_cl_caps_in_memory (plain, memory);
+  return gst_cl_pad_state_put_in_memory (state->src, plain, memory);
 }
 
 gboolean

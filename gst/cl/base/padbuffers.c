@@ -242,8 +242,12 @@ gst_cl_pad_state_can_push (GstCLPadState *self, GstBuffer *buffer)
           (geometry.stored.width != self->info.width ||
               geometry.stored.height != self->info.height)))
     return FALSE;
-  if (self->export)
-    return self->export->holds (buffer);
+  if (self->export && self->export->holds (buffer))
+    return TRUE;
+  /* Under system caps, a frame that is not ours goes on as it would without this element. */
+  if (self->export &&
+      (gst_cl_interop_for_feature (self->memory) || gst_cl_buffer_peek_memory (buffer, NULL)))
+    return FALSE;
   return self->consumer.takes_video_meta ||
       gst_cl_buffer_geometry_is_default (&geometry, &self->info);
 }
@@ -280,6 +284,12 @@ gst_cl_pad_state_modify_as_is (GstCLPadState *self, GstBuffer *buffer, GError **
       : NULL;
 }
 
+const gchar *
+gst_cl_pad_state_get_passing_path (GstCLPadState *self, GstBuffer *buffer)
+{
+  return self->export && self->export->holds (buffer) ? self->export->path : "none";
+}
+
 gboolean
 gst_cl_pad_state_deliver (GstCLPadState *self, GstBuffer *buffer, GError **error)
 {
@@ -287,7 +297,8 @@ gst_cl_pad_state_deliver (GstCLPadState *self, GstBuffer *buffer, GError **error
   GstCLTransfer download;
 
   if (!gst_is_cl_memory (memory))
-    return gst_cl_pad_state_note_path (self, self->export ? self->export->path : "none", error);
+    return gst_cl_pad_state_note_path (
+        self, gst_cl_pad_state_get_passing_path (self, buffer), error);
   if (self->consumer.is_ours && !self->state->always_downloads)
     return gst_cl_pad_state_note_path (self, "cl", error);
   return gst_cl_storage_download (gst_cl_memory_get_storage (memory), &download, error) &&

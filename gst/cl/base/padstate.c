@@ -4,6 +4,7 @@
  */
 #include "padstate.h"
 #include "caps.h"
+#include "gst/cl/format/drmcaps.h"
 
 #define SYSTEM GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY
 
@@ -143,11 +144,30 @@ gst_cl_pad_state_choose_memory (
   return gst_cl_caps_to_plain (possible);
 }
 
+GstCaps *
+gst_cl_pad_state_put_in_memory (GstCLPadState *self, const GstCaps *plain, const gchar *memory)
+{
+  GstCaps *forms = gst_cl_caps_in_memory (plain, memory);
+
+  if (gst_caps_get_size (forms) < 2)
+    return forms;
+
+  g_autoptr (GstCaps) first = gst_caps_copy_nth (forms, 0);
+  g_autoptr (GstCaps) taken = gst_pad_peer_query_caps (self->pad, forms);
+  gst_caps_remove_structure (forms, gst_caps_can_intersect (first, taken) ? 1 : 0);
+  return forms;
+}
+
 gboolean
 gst_cl_pad_state_set_caps (GstCLPadState *self, const GstCaps *caps)
 {
+  g_autoptr (GError) error = NULL;
   GstVideoInfo info;
 
+  if (!gst_cl_caps_check_uncompressed (caps, &error)) {
+    gst_cl_element_state_post_error (self->state, error);
+    return FALSE;
+  }
   if (!gst_cl_video_info_from_caps (&info, caps) ||
       MAX (info.width, info.height) > GST_CL_MAX_SIZE ||
       !gst_cl_element_state_ensure_context (self->state))
@@ -256,14 +276,24 @@ gst_cl_pad_state_propose_allocation (GstCLPadState *self, GstQuery *query)
   return TRUE;
 }
 
-/* A consumer need not have configured the pool that it proposes. */
-static void
-apply_proposal (GstBufferPool *pool, GstCaps *caps, guint size, guint least, guint most)
+/* A new reference, or NULL. A consumer need not have configured the pool that it proposes. */
+static GstBufferPool *
+get_proposed_pool (GstQuery *query)
 {
-  GstStructure *config = gst_buffer_pool_get_config (pool);
+  GstBufferPool *pool = NULL;
+  GstCaps *caps;
+  guint size, least, most;
 
-  gst_buffer_pool_config_set_params (config, caps, size, least, most);
-  gst_buffer_pool_set_config (pool, config);
+  gst_query_parse_allocation (query, &caps, NULL);
+  if (gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_parse_nth_allocation_pool (query, 0, &pool, &size, &least, &most);
+  if (pool && !gst_buffer_pool_is_active (pool)) {
+    GstStructure *config = gst_buffer_pool_get_config (pool);
+
+    gst_buffer_pool_config_set_params (config, caps, size, least, most);
+    gst_buffer_pool_set_config (pool, config);
+  }
+  return pool;
 }
 
 static void
@@ -283,16 +313,11 @@ choose_route (GstCLPadState *self, GstBufferPool *proposed)
 static gboolean
 make_export_pool (GstCLPadState *self, GstQuery *query)
 {
-  g_autoptr (GstBufferPool) proposed = NULL;
+  g_autoptr (GstBufferPool) proposed = get_proposed_pool (query);
   g_autoptr (GError) error = NULL;
   GstCaps *caps;
-  guint size, least, most;
 
   gst_query_parse_allocation (query, &caps, NULL);
-  if (gst_query_get_n_allocation_pools (query) > 0)
-    gst_query_parse_nth_allocation_pool (query, 0, &proposed, &size, &least, &most);
-  if (proposed && !gst_buffer_pool_is_active (proposed))
-    apply_proposal (proposed, caps, size, least, most);
   if (!self->state->has_chosen_route)
     choose_route (self, proposed);
   self->peers.route = self->state->route;
@@ -309,6 +334,29 @@ make_export_pool (GstCLPadState *self, GstQuery *query)
       self->info.finfo->name, self->memory);
   gst_cl_element_state_post_error (self->state, error);
   return FALSE;
+}
+
+/* V4L2, KMS and Rockchip's MPP propose DMA-BUFs under system caps, and copy any other frame into
+ * one. If we write there ourselves, that copy is either saved or counted. A device that can do
+ * neither has a download to count anyway. */
+static void
+adopt_dma_buf_pool (GstCLPadState *self, GstQuery *query)
+{
+  const GstCLInterop *kind = gst_cl_interop_for_feature (GST_CL_CAPS_FEATURE_DMA_BUF);
+  GstCLContext *context = self->state->context;
+  GstCaps *caps;
+
+  if (!kind || !g_str_equal (self->memory, SYSTEM) || self->consumer.is_ours ||
+      gst_cl_packing_of (self->info.finfo) == GST_CL_PACKING_HOST ||
+      !(context->device->shares_host_memory || kind->can_share (context, &self->peers, NULL)))
+    return;
+
+  g_autoptr (GstBufferPool) proposed = get_proposed_pool (query);
+  gst_query_parse_allocation (query, &caps, NULL);
+  self->export_pool = kind->make_pool (&self->peers, proposed, caps);
+  self->export = self->export_pool ? kind : NULL;
+  if (self->export)
+    GST_DEBUG_OBJECT (self->pad, "writes into the DMA-BUFs of %" GST_PTR_FORMAT, proposed);
 }
 
 /* Whether the frames of @query would also be taken under caps that name CLMemory. */
@@ -346,7 +394,9 @@ gst_cl_pad_state_decide_allocation (GstCLPadState *self, GstQuery *query)
       self->consumer.takes_crop_meta);
   gst_cl_buffer_pool_clear (&self->export_pool);
   self->export = gst_cl_interop_for_feature (self->memory);
-  if (self->export && !make_export_pool (self, query))
+  if (!self->export)
+    adopt_dma_buf_pool (self, query);
+  else if (!make_export_pool (self, query))
     return FALSE;
   self->state->has_chosen_route = TRUE;
 

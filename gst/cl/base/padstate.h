@@ -40,7 +40,8 @@ struct _GstCLPadState {
   GstCLPoolFlags pool_flags;
 
   GstCLPeerDevices peers;
-  /* If the source pad's caps name another API's memory: that kind, and a pool of it. */
+  /* If the source pad writes into another API's memory: that kind, and a pool of it. The caps name
+   * it, or are the system's while downstream has proposed DMA-BUFs. */
   const GstCLInterop *export;
   GstBufferPool *export_pool;
   GstBuffer *unshared; /* from that pool, which the open frame will be copied into */
@@ -54,7 +55,7 @@ GstCLPadState *gst_cl_pad_state_new (GstCLElementState *state, GstPad *pad);
 void gst_cl_pad_state_free (GstCLPadState *pad_state);
 void gst_cl_pad_state_reset (GstCLPadState *pad_state);
 
-/* Also makes sure that the element has a context. */
+/* Also makes sure that the element has a context. Compressed frames get an error on the bus. */
 gboolean gst_cl_pad_state_set_caps (GstCLPadState *pad_state, const GstCaps *caps);
 
 gboolean gst_cl_pad_state_has_cl_caps (const GstCLPadState *pad_state);
@@ -64,6 +65,10 @@ gboolean gst_cl_pad_state_has_cl_caps (const GstCLPadState *pad_state);
  * @input_memory, which may be NULL. Returns the plain caps that are possible in it. */
 GstCaps *gst_cl_pad_state_choose_memory (
     GstCLPadState *pad_state, const gchar *input_memory, GstCaps *candidates, const gchar **memory);
+
+/* The caps to push for fixed @plain caps in that @memory, in a form that the peer takes. */
+GstCaps *gst_cl_pad_state_put_in_memory (
+    GstCLPadState *pad_state, const GstCaps *plain, const gchar *memory);
 
 /* Answers upstream, also before any caps. */
 gboolean gst_cl_pad_state_propose_allocation (GstCLPadState *pad_state, GstQuery *query);
@@ -97,6 +102,9 @@ gboolean gst_cl_pad_state_can_modify (GstCLPadState *pad_state, GstBuffer *buffe
 
 /* Whether the consumer understands how the frame lies in @buffer. */
 gboolean gst_cl_pad_state_can_push (GstCLPadState *pad_state, GstBuffer *buffer);
+
+/* The path of a @buffer that is not CLMemory, and is pushed as it is. */
+const gchar *gst_cl_pad_state_get_passing_path (GstCLPadState *pad_state, GstBuffer *buffer);
 
 /* Starts the download of @buffer, if that is CLMemory and the consumer will map it. */
 gboolean gst_cl_pad_state_deliver (GstCLPadState *pad_state, GstBuffer *buffer, GError **error);

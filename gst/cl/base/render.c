@@ -51,7 +51,7 @@ pass (GstCLElementState *state, GstBuffer *input, GError **error)
   /* One upload here serves every branch that follows. */
   if (!src->consumer.takes_cl_memory && (is_ours || sink->memory == src->memory) &&
       gst_cl_pad_state_can_push (src, input)) {
-    const gchar *path = src->export ? src->export->path : "none";
+    const gchar *path = gst_cl_pad_state_get_passing_path (src, input);
 
     gst_cl_pad_state_note_path (sink, gst_cl_pad_state_has_cl_caps (sink) ? "cl" : path, NULL);
     gboolean ok = is_ours ? gst_cl_pad_state_deliver (src, input, error)

@@ -2,13 +2,14 @@
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  */
-#include "gst/cl/memory/pool.h"
 #include "interop.h"
 
 #include <CL/cl_ext.h>
 #include <gst/allocators/allocators.h>
+#include <linux/magic.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #define FENCE_MILLISECONDS 5000
@@ -89,12 +90,41 @@ check_linear (GstMemory *memory, GError **error)
           "caps memory:VAMemory or memory:VASurface");
 }
 
-static ino_t
-inode_of (GstMemory *memory)
+/* What tells the DMA-BUF from all others, or 0. Before Linux 5.3 they all had one inode. */
+static guint64
+identity_of (GstMemory *memory)
 {
+  gint descriptor = gst_dmabuf_memory_get_fd (memory);
+  struct statfs system;
   struct stat status;
 
-  return fstat (gst_dmabuf_memory_get_fd (memory), &status) == 0 ? status.st_ino : 0;
+  if (fstatfs (descriptor, &system) != 0 || system.f_type == ANON_INODE_FS_MAGIC ||
+      fstat (descriptor, &status) != 0)
+    return 0;
+  return status.st_ino;
+}
+
+static gboolean
+is_same_dma_buf (GstMemory *a, GstMemory *b)
+{
+  return gst_dmabuf_memory_get_fd (a) == gst_dmabuf_memory_get_fd (b) ||
+      (identity_of (a) != 0 && identity_of (a) == identity_of (b));
+}
+
+/* Some producers wrap a buffer in a new GstMemory for each frame, and Rockchip's MPP always does.
+ * Frames that lie further on in one DMA-BUF are handed over apart, so they share no import. */
+static GstCLImport *
+acquire (GstCLForeignFrame *foreign, GstMemory *memory, GError **why)
+{
+  guint64 identity = memory->offset == 0 ? identity_of (memory) : 0;
+  /* Odd keys never meet addresses. */
+  GstCLImport *import = gst_cl_import_acquire (foreign->queue,
+      identity ? 2 * identity + 1 : GPOINTER_TO_SIZE (memory), memory, import_memory, memory, why);
+
+  if (import && identity)
+    gst_cl_recent_imports_note (
+        &foreign->peers->recent_imports, import, gst_memory_is_type (memory, "mpp"));
+  return import;
 }
 
 /* Acquiring does not wait for whoever had the memory before. */
@@ -106,8 +136,7 @@ find_import (GstCLForeignFrame *foreign, GstBuffer *buffer, guint index, GError 
     foreign->access == GST_MAP_READ ? POLLIN : POLLOUT };
 
   for (guint i = 0; i <= index; i++) {
-    if (foreign->imports[i] &&
-        (i == index || inode_of (gst_buffer_peek_memory (buffer, i)) == inode_of (memory)))
+    if (foreign->imports[i] && is_same_dma_buf (gst_buffer_peek_memory (buffer, i), memory))
       return foreign->imports[i];
   }
   if (poll (&fence, 1, FENCE_MILLISECONDS) == 0) {
@@ -115,8 +144,7 @@ find_import (GstCLForeignFrame *foreign, GstBuffer *buffer, guint index, GError 
         "A DMA-BUF is still busy after %d ms", FENCE_MILLISECONDS);
     return NULL;
   }
-  foreign->imports[index] = gst_cl_import_acquire (
-      foreign->queue, GPOINTER_TO_SIZE (memory), memory, import_memory, memory, why);
+  foreign->imports[index] = acquire (foreign, memory, why);
   return foreign->imports[index];
 }
 
@@ -152,16 +180,24 @@ open_frame (GstCLForeignFrame *foreign, GstCLFrame *frame, GError **why)
   return TRUE;
 }
 
+/* Only a buffer tells. A pool that gives others is left as it was found. */
 static gboolean
 gives_dma_bufs (GstBufferPool *pool)
 {
-  g_autoptr (GstBuffer) buffer = NULL;
+  GstBufferPoolAcquireParams at_once = { .flags = GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT };
+  gboolean was_active = gst_buffer_pool_is_active (pool);
+  GstBuffer *buffer = NULL;
+  gboolean gives = gst_buffer_pool_set_active (pool, TRUE) &&
+      gst_buffer_pool_acquire_buffer (pool, &buffer, was_active ? &at_once : NULL) == GST_FLOW_OK &&
+      holds (buffer);
 
-  return gst_buffer_pool_set_active (pool, TRUE) &&
-      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL) == GST_FLOW_OK && holds (buffer);
+  gst_clear_buffer (&buffer);
+  if (!gives && !was_active)
+    gst_buffer_pool_set_active (pool, FALSE);
+  return gives;
 }
 
-/* OpenCL cannot export its own memory. */
+/* OpenCL cannot export its own memory. Caps that do not demand DMA-BUFs get only downstream's. */
 static GstBufferPool *
 make_pool (GstCLPeerDevices *peers, GstBufferPool *proposed, GstCaps *caps)
 {
@@ -169,7 +205,9 @@ make_pool (GstCLPeerDevices *peers, GstBufferPool *proposed, GstCaps *caps)
       proposed ? gst_cl_pool_configured (gst_object_ref (proposed), NULL, caps) : NULL;
 
   if (pool && !gives_dma_bufs (pool))
-    gst_cl_buffer_pool_clear (&pool);
+    gst_clear_object (&pool);
+  if (!gst_caps_features_contains (gst_caps_get_features (caps, 0), GST_CAPS_FEATURE_MEMORY_DMABUF))
+    return pool;
 #ifdef HAVE_VA
   if (!pool)
     pool = gst_cl_va_dma_buf_pool_new (peers, caps);

@@ -83,6 +83,7 @@ gst_cl_peer_devices_clear (GstCLPeerDevices *self)
   for (guint i = 0; i < G_N_ELEMENTS (self->stand_ins); i++)
     g_clear_pointer (&self->stand_ins[i], gst_memory_unref);
   self->n_refusals = 0;
+  gst_cl_recent_imports_clear (&self->recent_imports);
   for (guint i = 0; i < GST_CL_MAX_INTEROPS; i++)
     gst_clear_object (&self->devices[i]);
 }

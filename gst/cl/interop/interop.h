@@ -5,7 +5,7 @@
 #pragma once
 
 #include "gst/cl/memory/frame.h"
-#include "import.h"
+#include "recentimports.h"
 
 typedef struct _GstCLInterop GstCLInterop;
 
@@ -20,6 +20,7 @@ typedef struct {
   GstMemory *stand_ins[4]; /* the same, for a kind that makes them one by one */
   guint n_refusals; /* of the kind's ways to share these frames, which are not tried again */
   guint n_gpu_copies; /* that opening a frame has cost; the pad moves them into `stats` */
+  GstCLRecentImports recent_imports;
 } GstCLPeerDevices;
 
 /* Asks the peer of @pad for what @peers lack. */
