@@ -32,7 +32,8 @@ check_env = {
 
 # `layer` loads the rig's OpenCL layer. `discrete` runs a test again on a device disguised as a GPU
 # with memory of its own, and `wide` only its cases test_wide_*, whose frames get a GPU's own
-# kernels. `fork` gives each case a process, and so a rig, of its own. The slowest come first.
+# kernels. `mali` runs it again on a GPU that shares memory by maps, and `boards` links
+# rig-boards.h. `fork` gives each case a process, and so a rig, of its own. The slowest come first.
 checks = {
   'elements/conformance': [],
   'elements/conformance-pictures': [],
@@ -64,14 +65,15 @@ checks = {
   'elements/programmable': [],
   'elements/editing': [],
   'elements/passes': [],
-  'elements/results': ['discrete'],
+  'elements/results': ['discrete', 'mali'],
   'elements/textures': [],
-  'elements/transfers': ['discrete'],
+  'elements/transfers': ['discrete', 'mali'],
   'elements/vulkantranspose': [],
   'interop/cuda': [],
+  'interop/host': ['layer', 'fork'],
   'libs/api': [],
   'libs/devices': ['layer'],
-  'libs/faults': ['layer', 'discrete'],
+  'libs/faults': ['layer', 'discrete', 'mali'],
   'libs/geometry': [],
   'libs/queue': ['layer', 'discrete'],
   'libs/resources': ['layer', 'discrete'],
@@ -81,7 +83,8 @@ if codecparsers_dep.found()
   checks += {'elements/clhdrparse': ['wide']}
 endif
 if has_dma_buf
-  checks += {'interop/dma-buf': ['layer', 'fork']}
+  checks += {'interop/dma-buf': ['layer', 'fork', 'boards']}
+  checks += {'interop/rockchip': ['layer', 'fork', 'boards']}
 endif
 if rig_has_va and gst_va_dep.found()
   checks += {'interop/va': ['va', 'fork']}
@@ -91,7 +94,8 @@ foreach path, needs : checks
   name = path.replace('/', '-')
   program = executable(name, path + '.c', get_option('b_sanitize') == 'thread' ? 'support/tsan.c' : [],
     export_dynamic: get_option('b_sanitize') == 'thread',
-    dependencies: [support_dep, 'va' in needs ? rig_va_dep : rig_dep])
+    dependencies: [support_dep, 'va' in needs ? rig_va_dep : rig_dep,
+      'boards' in needs ? rig_boards_dep : []])
   common = {
     'depends': plugins + ('va' in needs ? rig_va_depends : rig_depends),
     'suite': path == 'libs/faults' ? 'faults' : 'check',
@@ -107,5 +111,9 @@ foreach path, needs : checks
     env = check_env + rig_layer_env + {'RIG_MODES': 'discrete-gpu,slow-kernels'}
     env += 'wide' in needs ? {'GST_CHECKS': 'test_wide_*'} : {}
     test(name + '-discrete', program, env: env, kwargs: common)
+  endif
+  if 'mali' in needs
+    env = check_env + rig_layer_env + {'RIG_MODES': 'mali', 'GST_CL_TEST_ELEMENTS': 'cltranspose'}
+    test(name + '-mali', program, env: env, kwargs: common)
   endif
 endforeach

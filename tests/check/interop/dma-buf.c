@@ -1,44 +1,29 @@
 /* DMA-BUFs in and out, by each extension that the rig's layer offers. */
+#define _GNU_SOURCE
 #include "context.h"
+#include "gst/cl/format/drmcaps.h"
 #include "references/transpose.h"
-#include "rig.h"
+#include "rig-boards.h"
 #include "support/support.h"
 
+#include <dlfcn.h>
+#include <fcntl.h>
 #include <gst/allocators/allocators.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
+#define DMA_BUF "video/x-raw(memory:DMABuf)"
+#define PLAIN_CAPS DMA_BUF ",format=NV12"
+#define DRM_CAPS DMA_BUF ",format=DMA_DRM,drm-format=NV12"
 #if GST_CHECK_VERSION(1, 24, 0)
-#define DMA_BUF_CAPS(tiling) "video/x-raw(memory:DMABuf),format=DMA_DRM,drm-format=NV12" tiling
+#define DMA_BUF_CAPS DRM_CAPS
 #else
-#define DMA_BUF_CAPS(tiling) "video/x-raw(memory:DMABuf),format=NV12"
+#define DMA_BUF_CAPS PLAIN_CAPS
 #endif
 #define SIZE ",width=70,height=38,framerate=25/1"
 #define N_FRAMES 8
-
-G_DECLARE_FINAL_TYPE (RigAllocator, rig_allocator, RIG, ALLOCATOR, GstDmaBufAllocator)
-
-struct _RigAllocator {
-  GstDmaBufAllocator parent;
-};
-
-G_DEFINE_TYPE (RigAllocator, rig_allocator, GST_TYPE_DMABUF_ALLOCATOR)
-
-static GstMemory *
-alloc (GstAllocator *allocator, gsize size, GstAllocationParams *params)
-{
-  return gst_dmabuf_allocator_alloc (allocator, rig_new_dma_buf (size), size);
-}
-
-static void
-rig_allocator_class_init (RigAllocatorClass *klass)
-{
-  GST_ALLOCATOR_CLASS (klass)->alloc = alloc;
-}
-
-static void
-rig_allocator_init (RigAllocator *self)
-{
-}
 
 /* As a V4L2 encoder's: it takes whichever caps the version has. */
 G_DECLARE_FINAL_TYPE (RigPool, rig_pool, RIG, POOL, GstBufferPool)
@@ -59,18 +44,18 @@ typedef enum {
 static GstBuffer *
 dma_buffer_new (int width, int height, Split split)
 {
-  g_autoptr (GstAllocator) allocator =
-      gst_object_ref_sink (g_object_new (rig_allocator_get_type (), NULL));
+  g_autoptr (GstAllocator) allocator = rig_dma_buf_allocator_new (GST_ALLOCATOR_DMABUF);
   const gsize plane = 128 * (gsize) (height + 3);
   GstBuffer *buffer = gst_buffer_new ();
-  GstMemory *first = alloc (allocator, split == DESCRIPTOR_PER_PLANE ? plane : 2 * plane, NULL);
+  GstMemory *first =
+      gst_allocator_alloc (allocator, split == DESCRIPTOR_PER_PLANE ? plane : 2 * plane, NULL);
 
   if (split == MEMORY_PER_PLANE)
     gst_memory_resize (first, 0, plane);
   gst_buffer_append_memory (buffer, first);
   if (split != ONE_MEMORY) {
     GstMemory *second = split == DESCRIPTOR_PER_PLANE
-        ? alloc (allocator, plane, NULL)
+        ? gst_allocator_alloc (allocator, plane, NULL)
         : gst_dmabuf_allocator_alloc (allocator, dup (gst_dmabuf_memory_get_fd (first)), 2 * plane);
 
     gst_memory_resize (second, split == MEMORY_PER_PLANE ? plane : 0, plane);
@@ -121,6 +106,7 @@ push (Pipeline *pipeline, const Picture *picture, Split split)
   GstFlowReturn flow;
 
   picture_write (picture, buffer);
+  GST_BUFFER_PTS (buffer) = 0;
   pipeline_set_state (pipeline, GST_STATE_PLAYING);
   g_signal_emit_by_name (filter_input (pipeline, 0), "push-buffer", buffer, &flow);
 }
@@ -151,10 +137,11 @@ GST_START_TEST (test_in_and_out)
     return;
   rig_set_modes (extensions[__i__] | RIG_SLOW_KERNELS);
 
-  Pipeline *pipeline = pipeline_new ("appsrc name=in0 format=time caps=\"" DMA_BUF_CAPS ("") SIZE
-      "\" ! tee name=t ! queue ! cltranspose ! fakesink async=false "
-      "t. ! queue ! cltranspose name=e dir=clock ! appsink name=out sync=false "
-      "caps=\"video/x-raw(memory:DMABuf)\"");
+  Pipeline *pipeline =
+      pipeline_new ("appsrc name=in0 format=time caps=\"" DMA_BUF_CAPS SIZE
+                    "\" ! tee name=t ! queue ! cltranspose ! fakesink async=false "
+                    "t. ! queue ! cltranspose name=e dir=clock ! appsink name=out sync=false "
+                    "caps=\"video/x-raw(memory:DMABuf)\"");
   GstElement *element = pipeline_get (pipeline, "e");
 
   gst_pad_add_probe (pipeline_get (pipeline, "out")->sinkpads->data,
@@ -190,7 +177,7 @@ GST_START_TEST (test_flushing_pool_is_no_error)
   rig_set_modes (RIG_ARM_DMA_BUF);
 
   g_autoptr (Pipeline) pipeline = pipeline_new (
-      "appsrc name=in0 format=time caps=\"" DMA_BUF_CAPS ("") SIZE
+      "appsrc name=in0 format=time caps=\"" DMA_BUF_CAPS SIZE
       "\" ! cltranspose name=e ! appsink name=out sync=false caps=\"video/x-raw(memory:DMABuf)\"");
   g_autoptr (Picture) input = picture_new (FORMAT (NV12), 70, 38, NULL);
 
@@ -206,18 +193,157 @@ GST_START_TEST (test_flushing_pool_is_no_error)
 }
 GST_END_TEST
 
+static const char *const forms[] = { PLAIN_CAPS, DRM_CAPS };
+/* One of each base class. */
+static const char *const turners[] = { "cltranspose name=e dir=clock",
+  "cltranspose dir=clock ! cloverlay name=e", "cltranspose dir=clock ! clcompositor name=e",
+  "cloverlay ! cltranspose name=e dir=clock", "clcompositor ! cltranspose name=e dir=clock" };
+
+static GstSample *
+pull_in_form (Pipeline *pipeline, const char *form)
+{
+  g_autoptr (GstCaps) wanted = gst_caps_from_string (form);
+  GstSample *sample = pipeline_pull (pipeline, "out");
+
+  fail_unless (sample != NULL && gst_caps_is_subset (gst_sample_get_caps (sample), wanted));
+  fail_unless_equals_string (stats_text (pipeline_get (pipeline, "e"), "output-path"), "dmabuf");
+  return sample;
+}
+
+GST_START_TEST (test_both_forms_of_caps)
+{
+  const char *in = forms[__i__ % 2], *out = forms[__i__ / 2 % 2];
+  g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 70, 38, NULL, 1);
+  g_autoptr (Picture) expected = reference_transpose (input, DIR_CLOCK);
+
+  rig_set_modes (RIG_ARM_DMA_BUF);
+
+  g_autoptr (Pipeline) pipeline = pipeline_new ("appsrc name=in0 format=time caps=\"%s" SIZE
+                                                "\" ! %s ! appsink name=out sync=false caps=\"%s\"",
+      in, turners[__i__ / 4], out);
+  gst_pad_add_probe (pipeline_get (pipeline, "out")->sinkpads->data,
+      GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, propose_pool, NULL, NULL);
+  push (pipeline, input, ONE_MEMORY);
+  filter_end (pipeline);
+
+  g_autoptr (GstSample) sample = pull_in_form (pipeline, out);
+  g_autoptr (Picture) output =
+      picture_from_buffer (gst_sample_get_buffer (sample), &expected->info);
+  assert_pictures_equal (output, expected, "%s", turners[__i__ / 4]);
+  fail_unless_equals_int (rig_host_copies (), 0);
+}
+GST_END_TEST
+
+GST_START_TEST (test_source_gives_both_forms)
+{
+  rig_set_modes (RIG_ARM_DMA_BUF);
+
+  g_autoptr (Pipeline) pipeline = pipeline_new (
+      "clprogramsrc name=e num-buffers=1 code=\"kernel void k (write_only image2d_t d) { "
+      "write_imagef (d, (int2) (get_global_id (0), get_global_id (1)), 0.2f); }\" ! "
+      "appsink name=out sync=false caps=\"%s,width=38,height=70\"",
+      forms[__i__]);
+  g_autoptr (Picture) expected = picture_new (FORMAT (NV12), 38, 70, NULL);
+
+  gst_pad_add_probe (pipeline_get (pipeline, "out")->sinkpads->data,
+      GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, propose_pool, NULL, NULL);
+  for (int c = 0; c < 3; c++)
+    picture_fill (expected, c, 51);
+
+  g_autoptr (GstSample) sample = pull_in_form (pipeline, forms[__i__]);
+  g_autoptr (Picture) output =
+      picture_from_buffer (gst_sample_get_buffer (sample), &expected->info);
+  assert_pictures_equal (output, expected, "%s", forms[__i__]);
+}
+GST_END_TEST
+
+/* The library has names of its own, for GStreamer 1.22. */
+GST_START_TEST (test_drm_names_are_gstreamers)
+{
+#if GST_CHECK_VERSION(1, 24, 0)
+  guint count, n_compared = 0;
+  const GstVideoFormat *formats = gst_video_formats_raw (&count);
+
+  for (guint i = 0; i < count; i++) {
+    guint32 fourcc = gst_video_dma_drm_fourcc_from_format (formats[i]);
+    const char *name = gst_video_format_to_string (formats[i]);
+    g_autoptr (GstStructure) structure =
+        gst_structure_new ("video/x-raw", "format", G_TYPE_STRING, name, NULL);
+
+    if (!fourcc)
+      continue;
+
+    g_autofree char *drm_name = gst_video_dma_drm_fourcc_to_string (fourcc, 0);
+    fail_unless (gst_cl_drm_caps_from_plain (structure));
+    fail_unless_equals_string (gst_structure_get_string (structure, "drm-format"), drm_name);
+    n_compared++;
+  }
+  fail_unless (n_compared > 20);
+#else
+  skip ("GStreamer has such names from 1.24 on");
+#endif
+}
+GST_END_TEST
+
+/* Intel's tiles, and Arm's compression. Upstream has to choose other caps. */
+static const char *const modifiers[] = { ":0x0100000000000002", ":0x0800000000000001" };
+
 GST_START_TEST (test_tiled_caps_are_refused)
 {
-  SKIP_IF (!GST_CHECK_VERSION (1, 24, 0), "caps name tiling from GStreamer 1.24 on");
-
   g_autoptr (Pipeline) pipeline =
       pipeline_new ("appsrc name=in0 format=time ! cltranspose ! fakesink");
-  g_autoptr (GstCaps) caps = gst_caps_from_string (DMA_BUF_CAPS (":0x0100000000000002") SIZE);
+  g_autofree char *text = g_strconcat (DRM_CAPS, modifiers[__i__], SIZE, NULL);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (text);
   g_autoptr (Picture) input = picture_new (FORMAT (NV12), 70, 38, NULL);
 
   g_object_set (filter_input (pipeline, 0), "caps", caps, NULL);
   push (pipeline, input, ONE_MEMORY);
   pipeline_expect_not_negotiated (pipeline);
+}
+GST_END_TEST
+
+/* Before Linux 5.3, all DMA-BUFs were one inode with no file system of its own. */
+static gboolean has_old_kernel;
+
+int
+fstatfs64 (int descriptor, struct statfs64 *system)
+{
+  int (*real) (int, struct statfs64 *) = dlsym (RTLD_NEXT, __func__);
+  int result = real (descriptor, system);
+
+  system->f_type = has_old_kernel ? ANON_INODE_FS_MAGIC : system->f_type;
+  return result;
+}
+
+int
+fstat64 (int descriptor, struct stat64 *status)
+{
+  int result = fstatat64 (descriptor, "", status, AT_EMPTY_PATH);
+
+  status->st_ino = has_old_kernel ? 1 : status->st_ino;
+  return result;
+}
+
+GST_START_TEST (test_old_kernels_dma_bufs_are_told_apart)
+{
+  rig_set_modes (RIG_ARM_DMA_BUF);
+
+  g_autoptr (Pipeline) pipeline = pipeline_new (
+      "appsrc name=in0 format=time caps=\"" DMA_BUF_CAPS SIZE
+      "\" ! cltranspose name=e dir=clock ! appsink name=out sync=false caps=video/x-raw");
+
+  pipeline_set_state (pipeline, GST_STATE_READY);
+  has_old_kernel = TRUE;
+  for (int frame = 0; frame < N_FRAMES; frame++) {
+    g_autoptr (Picture) input = picture_new_random (FORMAT (NV12), 70, 38, NULL, frame + 1);
+    g_autoptr (Picture) expected = reference_transpose (input, DIR_CLOCK);
+
+    push (pipeline, input, frame % N_SPLITS);
+    g_autoptr (Picture) output = filter_pull (pipeline);
+    assert_pictures_equal (output, expected, "frame %d", frame);
+  }
+  has_old_kernel = FALSE;
+  fail_unless_equals_string (stats_text (pipeline_get (pipeline, "e"), "input-path"), "dmabuf");
 }
 GST_END_TEST
 
@@ -232,7 +358,11 @@ dma_buf_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_loop_test (tcase, test_in_and_out, 0, G_N_ELEMENTS (extensions));
   tcase_add_test (tcase, test_flushing_pool_is_no_error);
-  tcase_add_test (tcase, test_tiled_caps_are_refused);
+  tcase_add_loop_test (tcase, test_both_forms_of_caps, 0, 4 * G_N_ELEMENTS (turners));
+  tcase_add_loop_test (tcase, test_source_gives_both_forms, 0, G_N_ELEMENTS (forms));
+  tcase_add_test (tcase, test_drm_names_are_gstreamers);
+  tcase_add_loop_test (tcase, test_tiled_caps_are_refused, 0, G_N_ELEMENTS (modifiers));
+  tcase_add_test (tcase, test_old_kernels_dma_bufs_are_told_apart);
   return suite;
 }
 

@@ -33,6 +33,12 @@ rig_layer = shared_module('rig-layer',
 rig_depends = [rig_layer]
 rig_layer_env = {'OPENCL_LAYERS': rig_layer.full_path()}
 
+if has_dma_buf
+  rig_boards_deps = [rig_dep, gst_video_dep, gst_allocators_dep]
+  rig_boards_dep = declare_dependency(dependencies: rig_boards_deps,
+    link_with: static_library('rig-boards', 'rig-boards.c', dependencies: rig_boards_deps))
+endif
+
 if rig_has_va
   rig_driver = shared_module('rig_drv_video',
     'va/buffers.c', 'va/configs.c', 'va/contexts.c', 'va/driver.c', 'va/images.c', 'va/surfaces.c',
