@@ -72,7 +72,7 @@ ink_at (LAYER_PARAMETERS, int x, int y)
   int4 left = convert_int4 (u);
   int top = v;
   float4 across = u - convert_float4 (left);
-  Run sum = { { 0.0f, 0.0f, 0.0f, 0.0f } };
+  Run sum = ZERO_RUN;
 
   FOR_EACH (tap, 4) {
     /* Oclgrind gets min () of a vector and a scalar wrong. */
@@ -126,8 +126,9 @@ INLINE Block
 blend_block (Block block, int x, int y, int2 size, LAYER_PARAMETERS)
 {
   const bool subsampled = SUB_X (out, 1);
-  float8 chroma[3] = { 0.0f, 0.0f, 0.0f }, count = 0.0f;
+  float8 chroma[3], count = 0.0f;
 
+  chroma[1] = chroma[2] = 0.0f;
   FOR_EACH_RUN (out, 0, row, column) {
     const int u = x + 4 * column - place.x, v = BLOCK_ROW (y, row) - place.y;
     int4 is_inside = as_uint4 (u + LANES) < (uint) place.z & (int4) (-((uint) v < (uint) place.w));

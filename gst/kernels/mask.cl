@@ -34,7 +34,7 @@ sum_parts (GRID_PARAMETERS)
   FOR_EACH_PLANE (in, plane)
     if (cell.x < CELLS && id.y / split / CELLS == plane) {
       const int4 span = texels_of ((int4) (first, end), plane);
-      Run sum = { { 0.0f, 0.0f, 0.0f, 0.0f } };
+      Run sum = ZERO_RUN;
 
       for (int y = span.y + item.y; y < span.w; y += split)
         for (int x = (span.x & ~3) + 4 * item.x; x < span.z; x += 4 * split) {
@@ -123,11 +123,13 @@ paint (GRID_PARAMETERS, FRAME (out), float2 reach, int components)
     FOR_EACH (i, 4)
       across[i] = share_cells (columns, (x + i + 0.5f) * step.x, reach.x);
     FOR_EACH (band, CELLS) {
-      float4 texels[4] = { 0.0f, 0.0f, 0.0f, 0.0f };
+      float4 texels[4];
 
-      FOR_EACH (i, 4)
+      FOR_EACH (i, 4) {
+        texels[i] = 0.0f;
         FOR_EACH (column, CELLS)
           texels[i] += pick (across[i], column) * *PARTS (plane, CELLS * band + column);
+      }
       bands[band] = run_of (texels[0], texels[1], texels[2], texels[3]);
     }
 

@@ -70,7 +70,7 @@ denoise_plane (FRAME (out), FRAME (in), int plane, int y, int reach, float sharp
 #endif
   {
     const int radius = components >> c & 1 && PLANE_OF (in, c) == plane ? reach : 0;
-    float own[COLUMN][WIDE], sums[ROWS][WIDE] = { { 0.0f } }, weights[ROWS][WIDE] = { { 0.0f } };
+    float own[COLUMN][WIDE], sums[ROWS][WIDE], weights[ROWS][WIDE];
     float own_alpha[COLUMN][WIDE], scales[ROWS][WIDE];
 
     FOR_EACH (i, COLUMN)
@@ -79,12 +79,11 @@ denoise_plane (FRAME (out), FRAME (in), int plane, int y, int reach, float sharp
         own_alpha[i][k] = alpha_here (c, x + k, y + i - PATCH);
       }
     /* A clear pixel takes the mean of the visible ones, and keeps its colour if there is none. */
-    if (WEIGHTED)
-      FOR_EACH_PIXEL (i, k) {
-        scales[i][k] = own_alpha[i + PATCH][k] > 0.0f ? sharpness / own_alpha[i + PATCH][k] : 0.0f;
-        sums[i][k] = CLEAR_WEIGHT * own[i + PATCH][k];
-        weights[i][k] = CLEAR_WEIGHT;
-      }
+    FOR_EACH_PIXEL (i, k) {
+      scales[i][k] = own_alpha[i + PATCH][k] > 0.0f ? sharpness / own_alpha[i + PATCH][k] : 0.0f;
+      sums[i][k] = WEIGHTED ? CLEAR_WEIGHT * own[i + PATCH][k] : 0.0f;
+      weights[i][k] = WEIGHTED ? CLEAR_WEIGHT : 0.0f;
+    }
 
     for (int dx = -radius; dx <= radius; dx++) {
       float other[COLUMN][WIDE], other_alpha[COLUMN][WIDE], limits[WIDE];

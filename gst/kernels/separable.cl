@@ -89,9 +89,6 @@ add_run (Run sum, Run run, float4 weights)
   return sum;
 }
 
-/* Not for an argument: rusticl's compiler crashes on a constant struct there. */
-#define ZERO_RUN ((Run){ { 0.0f, 0.0f, 0.0f, 0.0f } })
-
 INLINE Run
 sum_rows (SOURCE_PARAMETERS, int plane, int x, int first, int end)
 {
@@ -114,9 +111,11 @@ filter_columns (FRAME (out), SOURCE_PARAMETERS, int radius, int length,
 {
   FOR_THIS_TILE (in, plane, x, top, 4, SHAPE == SHAPE_WEIGHTS ? 8 : length & ~7) {
     const int height = PLANE_HEIGHT (in, plane), end = min (top + length, height);
-    Run rows[8] = { ZERO_RUN };
+    Run rows[8];
     int chosen = 0;
 
+    FOR_EACH (i, 8)
+      rows[i] = ZERO_RUN;
     FOR_EACH_COMPONENT (in, plane, c)
       chosen |= components >> c & 1;
 
@@ -124,8 +123,10 @@ filter_columns (FRAME (out), SOURCE_PARAMETERS, int radius, int length,
       for (int y = top; FINISH != FINISH_NONE && !IN_PLACE && y < end; y += 4)
         store_square (PASS (out), FINISHING, plane, x, y, rows);
     } else if (SHAPE == SHAPE_WEIGHTS) {
-      float4 sliding[8] = { 0.0f };
+      float4 sliding[8];
 
+      FOR_EACH (i, 8)
+        sliding[i] = 0.0f;
       for (int tap = 0; tap < 2 * radius + 8; tap++) {
         Run run = load_row (SOURCE, plane, x, top - radius + tap);
 

@@ -105,7 +105,6 @@ run_pass (const GstCLSeparable *self, const Stage *out, const Stage *in, const S
   gint length =
       self->shape == GST_CL_SHAPE_WEIGHTS ? ROWS : MAX (ROWS, GST_ROUND_UP_8 (radius / 2));
 
-  gst_cl_launch_define (launch, "GST_CL_IS_SLOW_TO_BUILD", 1);
   gst_cl_launch_define (launch, "SHAPE", self->shape);
   gst_cl_launch_define (launch, "FINISH",
       !original            ? FINISH_NONE
@@ -140,7 +139,7 @@ gst_cl_separable_is_one_pass (
   /* What fits into a GPU's registers. */
   gint limit = layout.channels[0] > 2 && self->shape == GST_CL_SHAPE_WEIGHTS ? 4 : 6;
 
-  return !context->device->is_cpu && self->passes == 1 && self->shape != GST_CL_SHAPE_CELLS &&
+  return context->device->has_many_registers && self->passes == 1 && self->shape != GST_CL_SHAPE_CELLS &&
       MAX (self->radius_x, self->radius_y) <= limit &&
       (self->shape == GST_CL_SHAPE_BOX || self->radius_x == self->radius_y) &&
       !has_planar_alpha (info) && gst_cl_frame_can_be_regular (&layout, info->width);
@@ -163,7 +162,6 @@ run_one_pass (GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in,
   /* A work item also filters the rows above and below its own. */
   gint rows = is_box && self->radius_y > 2 ? 12 : 8;
 
-  gst_cl_launch_define (launch, "GST_CL_IS_SLOW_TO_BUILD", 1);
   /* Rounding spares a sigma that changes half of its builds. */
   gst_cl_launch_define (
       launch, "RADIUS_X", is_box ? self->radius_x : GST_ROUND_UP_2 (self->radius_x));

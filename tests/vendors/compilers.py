@@ -107,7 +107,7 @@ def build_with_igc(prefix: Path, source: str) -> Cost:
     command = [sys.executable, HERE / "build_igc.py", "{}/in.cl", options_of(source), "{}"]
     text, binary = build_apart(prefix, source, command, {"NEO_CACHE_PERSISTENT": 0})
     kernels = re.findall(
-        r"- name: +(?!Intel_Symbol)\w+\n +execution_env:\n((?: {6}.*\n)+)",
+        r"- name: +(?!Intel_Symbol)\w+\n(?: {4}.*\n)*? {4}execution_env:\n((?: {6}.*\n)+)",
         binary.decode(errors="replace"),
     )
     if not kernels:

@@ -181,15 +181,11 @@ append_defines (const GstCLRecipe *self, GString *source, const GstCLDevice *dev
 {
   gboolean leaves_inlining = (device->quirks & GST_CL_QUIRK_INLINES_SLOWLY) != 0;
   const gchar *name;
-  GstCLRole role;
   gint value;
 
   g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n#define GST_CL_HAS_FMA %d\n",
       device->is_vector_cpu, device->has_fma);
-  for (gsize at = 0; find_next (self, GST_CL_INGREDIENT_ROLE, &at, &role);)
-    leaves_inlining &= !role.images;
-  if (leaves_inlining)
-    g_string_append (source, "#define GST_CL_DRIVER_CAN_INLINE 1\n");
+  g_string_append_printf (source, "#define GST_CL_DRIVER_INLINES %d\n", leaves_inlining);
   for (gsize at = 0; (name = find_next (self, GST_CL_INGREDIENT_DEFINE, &at, &value));)
     g_string_append_printf (source, "#define %s (%d)\n", name, value);
 }
