@@ -169,19 +169,19 @@ make_missing_rows (GstCLDeinterlace *self, const GstCLFrame *out, Fields fields,
     const gchar *name;
     guint index;
   } inputs[] = { { "now", 2 }, { "past", 0 }, { "future", 4 }, { "early", 1 }, { "late", 3 } };
+  const GstCLDevice *device = out->context->device;
   GstCLLaunch *launch = gst_cl_weighted_launch_new (out, "cl/deinterlace.cl", "deinterlace");
   gint method = self->current.method == METHOD_BWDIF && !fields.has_neighbours
       ? METHOD_CUBIC
       : self->current.method;
   /* Only yadif looks sideways. For the others, joined chroma halves the registers that a row takes
    * on a GPU, so that a work item can make twice as many. */
-  gboolean joins_chroma =
-      !out->context->device->is_cpu && method != METHOD_YADIF && has_chroma_pairs (out);
+  gboolean joins_chroma = !device->is_cpu && method != METHOD_YADIF && has_chroma_pairs (out);
 
   for (guint i = 0; i < 5; i++)
     joins_chroma &= has_chroma_pairs (fields.frames[i]);
 
-  const gint n_missing = joins_chroma ? 4 : 2;
+  const gint n_missing = (joins_chroma ? 4 : 2) / (device->has_few_registers ? 2 : 1);
   const GstCLFrame target = view_frame (out, joins_chroma);
 
   gst_cl_launch_define (launch, "METHOD", method);

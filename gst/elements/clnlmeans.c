@@ -5,9 +5,6 @@
 #include "element.h"
 #include "gst/ops/alpha.h"
 
-/* As nlmeans.cl describes it. */
-#define ROWS 8
-
 G_DECLARE_FINAL_TYPE (GstCLNlMeans, gst_cl_nl_means, GST, CL_NL_MEANS, GstCLFilter)
 
 struct _GstCLNlMeans {
@@ -39,20 +36,23 @@ denoise (GstCLNlMeans *self, const GstCLFrame *in, const GstCLFrame *out, guint 
     GError **error)
 {
   GstCLLaunch *launch = gst_cl_weighted_launch_new (in, "cl/nlmeans.cl", "denoise");
-  gint patch = self->current.patch_size / 2,
-       wide =
-           out->context->device->is_cpu || patch < 3 || gst_cl_needs_weighting (&in->info) ? 1 : 2;
+  const GstCLDevice *device = out->context->device;
+  const gboolean is_weighted = gst_cl_needs_weighting (&in->info);
+  const gint patch = self->current.patch_size / 2;
+  /* A work item's tile, as nlmeans.cl describes it. */
+  const gint tall = !device->has_few_registers ? 8 : is_weighted ? 2 : 4;
+  const gint wide = device->is_cpu || device->has_few_registers || patch < 3 || is_weighted ? 1 : 2;
   /* The least leaves some columns beside the widest patch. */
-  gint group = CLAMP (out->context->device->max_group_size, 32, 128);
+  gint group = CLAMP (device->max_group_size, 32, 128);
   gint useful = wide * group - 2 * GST_ROUND_UP_N (patch, wide), rows = 0;
   /* A patch whose squared differences add up to (10 × strength)² codes has the weight 1/e. */
   gdouble spread = MAX (10 * self->current.strength, 0.01) / 255;
 
   for (guint p = first; p < end; p++)
-    rows += (gst_cl_layout_height (&in->layout, p, in->info.height) + ROWS - 1) / ROWS;
+    rows += (gst_cl_layout_height (&in->layout, p, in->info.height) + tall - 1) / tall;
   gst_cl_launch_define (launch, "PLANES", (1 << end) - (1 << first));
   gst_cl_launch_define (launch, "PATCH", patch);
-  gst_cl_launch_define (launch, "ROWS", ROWS);
+  gst_cl_launch_define (launch, "ROWS", tall);
   gst_cl_launch_define (launch, "WIDE", wide);
   gst_cl_launch_define (launch, "GROUP", group);
   gst_cl_launch_output (launch, "out", out);

@@ -6,10 +6,10 @@
 /* COPIES: what lies below is in the frame `below`, and not yet in `out`. */
 #if COPIES
 #define BELOW_PARAMETERS , FRAME (below)
-#define LOAD_BELOW(block, x, y) LOAD_BLOCK (block, below, x, y)
+#define LOAD_BELOW(x, y) LOAD_BLOCK (below, x, y)
 #else
 #define BELOW_PARAMETERS
-#define LOAD_BELOW(block, x, y) LOAD_BLOCK (block, out, x, y)
+#define LOAD_BELOW(x, y) LOAD_BLOCK (out, x, y)
 #endif
 
 #define OPERATOR_SOURCE 0
@@ -36,21 +36,25 @@ load_pixel (FRAME (in), int plane, int x, int y)
       in, plane, (float2) (between_x ? centred.x : x >> sub.x, between_y ? centred.y : y >> sub.y));
 }
 
+INLINE void
+load_components (Run *ink, FRAME (in), int plane, int4 x, int y)
+{
+  Run run = !SCALED && SUB_X (in, plane) == 0
+      ? load_run (in, plane, x.s0, y)
+      : run_of (load_pixel (PASS (in), plane, x.s0, y), load_pixel (PASS (in), plane, x.s1, y),
+            load_pixel (PASS (in), plane, x.s2, y), load_pixel (PASS (in), plane, x.s3, y));
+
+  FOR_EACH_COMPONENT (in, plane, c)
+    ink->c[c] = run.c[c];
+}
+
 /* Four pixels of a row of `in`, in the output's colours and multiplied by their alpha. */
 INLINE Run
 load_ink (LAYER_PARAMETERS, int4 x, int y)
 {
   Run ink = BLANK_RUN;
 
-  FOR_EACH_PLANE (in, plane) {
-    Run run = !SCALED && SUB_X (in, plane) == 0
-        ? load_run (in, plane, x.s0, y)
-        : run_of (load_pixel (PASS (in), plane, x.s0, y), load_pixel (PASS (in), plane, x.s1, y),
-              load_pixel (PASS (in), plane, x.s2, y), load_pixel (PASS (in), plane, x.s3, y));
-
-    FOR_EACH_COMPONENT (in, plane, c)
-      ink.c[c] = run.c[c];
-  }
+  ON_EACH_PLANE (in, plane, load_components (&ink, PASS (in), plane, x, y));
   ink = PREMULTIPLIED ? convert_premultiplied (ink, black, COLOUR) : convert_colour (ink, COLOUR);
   FOR_EACH (c, 3)
     ink.c[c] = SATURATE (ink.c[c]) * ink.c[ALPHA];
@@ -121,41 +125,50 @@ blend_run (Run below, Run ink, float alpha, float4 inside)
   return result;
 }
 
+/* Of the pixels in each of a block's eight columns. */
+typedef struct {
+  float8 chroma[3], count;
+} Sums;
+
+INLINE void
+blend_pixels (
+    Block *block, Sums *sums, int row, int column, int x, int y, int2 size, LAYER_PARAMETERS)
+{
+  const int u = x + 4 * column - place.x, v = BLOCK_ROW (y, row) - place.y;
+  int4 is_inside = as_uint4 (u + LANES) < (uint) place.z & (int4) (-((uint) v < (uint) place.w));
+  float4 exists = x + 4 * column + LANES < size.x & (int4) (-(BLOCK_ROW (y, row) < size.y))
+      ? (float4) 1.0f
+      : 0.0f;
+  float4 inside = is_inside ? (float4) 1.0f : 0.0f;
+  Run below = block->run[row][column];
+
+  if (!BATCHED && radius > 0.0f)
+    inside *= round_corners (corners, radius, u, v);
+  FOR_EACH_SUBSAMPLED (out, c)
+    below.c[c] = column ? block->run[0][0].c[c].s2233 : block->run[0][0].c[c].s0011;
+
+  Run result = blend_run (below, ink_at (LAYER, u, v), alpha, inside);
+  FOR_EACH (c, 4) {
+    if (!SUB_X (out, 1) || c == 0 || c == ALPHA)
+      block->run[row][column].c[c] = result.c[c];
+    else
+      sums->chroma[c] += column ? (float8) ((float4) 0.0f, exists * result.c[c])
+                                : (float8) (exists * result.c[c], (float4) 0.0f);
+  }
+  sums->count += column ? (float8) ((float4) 0.0f, exists) : (float8) (exists, (float4) 0.0f);
+}
+
 /* A subsampled sample gets the mean of the blends of its pixels. */
 INLINE Block
 blend_block (Block block, int x, int y, int2 size, LAYER_PARAMETERS)
 {
-  const bool subsampled = SUB_X (out, 1);
-  float8 chroma[3], count = 0.0f;
+  Sums sums;
 
-  chroma[1] = chroma[2] = 0.0f;
-  FOR_EACH_RUN (out, 0, row, column) {
-    const int u = x + 4 * column - place.x, v = BLOCK_ROW (y, row) - place.y;
-    int4 is_inside = as_uint4 (u + LANES) < (uint) place.z & (int4) (-((uint) v < (uint) place.w));
-    float4 exists = x + 4 * column + LANES < size.x & (int4) (-(BLOCK_ROW (y, row) < size.y))
-        ? (float4) 1.0f
-        : 0.0f;
-    float4 inside = is_inside ? (float4) 1.0f : 0.0f;
-    Run below = block.run[row][column];
-
-    if (!BATCHED && radius > 0.0f)
-      inside *= round_corners (corners, radius, u, v);
-    FOR_EACH_SUBSAMPLED (out, c)
-      below.c[c] = column ? block.run[0][0].c[c].s2233 : block.run[0][0].c[c].s0011;
-
-    Run result = blend_run (below, ink_at (LAYER, u, v), alpha, inside);
-    FOR_EACH (c, 4) {
-      if (!subsampled || c == 0 || c == ALPHA)
-        block.run[row][column].c[c] = result.c[c];
-      else
-        chroma[c] += column ? (float8) ((float4) 0.0f, exists * result.c[c])
-                            : (float8) (exists * result.c[c], (float4) 0.0f);
-    }
-    count += column ? (float8) ((float4) 0.0f, exists) : (float8) (exists, (float4) 0.0f);
-  }
+  sums.chroma[1] = sums.chroma[2] = sums.count = 0.0f;
+  ON_EACH_RUN (row, column, blend_pixels (&block, &sums, row, column, x, y, size, LAYER));
   FOR_EACH_SUBSAMPLED (out, c)
-    block.run[0][0].c[c] =
-        (chroma[c].even + chroma[c].odd) / AT_LEAST (count.even + count.odd, 1.0f);
+    block.run[0][0].c[c] = (sums.chroma[c].even + sums.chroma[c].odd) /
+        AT_LEAST (sums.count.even + sums.count.odd, 1.0f);
   return block;
 }
 
@@ -200,8 +213,10 @@ blend (FRAME (out) BELOW_PARAMETERS, FRAME (in), int4 place, float alpha, int4 s
   Block block = BLANK_BLOCK;
 
   if (!is_hidden)
-    LOAD_BELOW (block, x, y);
+    block = LOAD_BELOW (x, y);
   if (to.x > 0 && to.y > 0 && from.x < place.z && from.y < place.w)
     block = blend_block (block, x, y, (int2) (WIDTH (out), HEIGHT (out)), LAYER);
-  STORE_BLOCK (block, x, y, DITHER);
+  if (DITHER)
+    block = dither_block (block, y);
+  STORE_BLOCK (x, y, block);
 }

@@ -5,10 +5,10 @@
 
 #if IN_PLACE
 #define INPUT_PARAMETERS
-#define LOAD_INPUT(block, x, y) LOAD_BLOCK (block, out, x, y)
+#define LOAD_INPUT(x, y) LOAD_BLOCK (out, x, y)
 #else
 #define INPUT_PARAMETERS , FRAME (in)
-#define LOAD_INPUT(block, x, y) LOAD_BLOCK (block, in, x, y)
+#define LOAD_INPUT(x, y) LOAD_BLOCK (in, x, y)
 #endif
 
 kernel void
@@ -16,11 +16,11 @@ key_colour (
     FRAME (out) INPUT_PARAMETERS, float4 key, float similarity, float blend, COLOUR_PARAMETERS)
 {
   const int x = get_global_id (0) * BLOCK_WIDTH (out), y = get_global_id (1) * BLOCK_HEIGHT (out);
-  Block block = BLANK_BLOCK;
 
   if (x < 0 || x >= WIDTH (out) || BLOCK_ROW (y, 0) >= HEIGHT (out))
     return;
-  LOAD_INPUT (block, x, y);
+
+  Block block = LOAD_INPUT (x, y);
   FOR_EACH_RUN (out, 0, row, column) {
     Run run = block.run[row][column];
     float4 squares = 0.0f;
@@ -37,5 +37,5 @@ key_colour (
     float4 excess = sqrt (squares * (1.0f / 3)) - similarity;
     block.run[row][column].c[ALPHA] *= clamp (excess * (1.0f / fmax (blend, 1e-9f)), 0.0f, 1.0f);
   }
-  STORE_BLOCK (block, x, y, false);
+  STORE_BLOCK (x, y, block);
 }

@@ -61,7 +61,7 @@ gather (SOURCE_PARAMETERS, int plane, int x, int y)
   float column = floor (position.x), along = position.x - column;
   int left = column;
 
-  if (PATH (plane) == PATH_NEAREST)
+  if (TAKES (plane, PATH_NEAREST))
     return load_texel (
         in, plane, left + (along > NEARLY_HALF), down > NEARLY_HALF ? rows.y : rows.x);
   return mix (mix (load_weighted_texel (PASS (in), plane, left, rows.x),
@@ -115,33 +115,47 @@ INLINE Run
 fetch (SOURCE_PARAMETERS, int plane, int x, int y)
 {
   /* Without borders, what lies beyond the input's edge is not stored. */
-  if (PATH (plane) == PATH_COPY && !BORDERS)
+  if (!BORDERS && TAKES (plane, PATH_COPY))
     return SUB_X (out, 1) > SUB_X (in, 1)
         ? load_beside (in, plane, x, y + (int) MAP (plane).w, 0)
         : load_inside (in, plane, x, y + (int) MAP (plane).w, false);
-  if (PATH (plane) == PATH_COPY)
+  if (BORDERS && TAKES (plane, PATH_COPY))
     return load_run (in, plane, x + (int) MAP (plane).z, y + (int) MAP (plane).w);
-  if (PATH (plane) == PATH_DOUBLE)
+  if (TAKES (plane, PATH_DOUBLE))
     return fetch_doubled (SOURCE, plane, x, y);
-  if (PATH (plane) == PATH_TAPS)
-    return fetch_filtered (SOURCE, plane, x, y);
+  if (TAKES (plane, PATH_NEAREST) || TAKES (plane, PATH_BILINEAR)) {
+    Run run = run_of (gather (SOURCE, plane, x, y), gather (SOURCE, plane, x + 1, y),
+        gather (SOURCE, plane, x + 2, y), gather (SOURCE, plane, x + 3, y));
 
-  Run run = run_of (gather (SOURCE, plane, x, y), gather (SOURCE, plane, x + 1, y),
-      gather (SOURCE, plane, x + 2, y), gather (SOURCE, plane, x + 3, y));
-  return WEIGHTED && PATH (plane) == PATH_BILINEAR ? unweigh_run (run) : run;
+    return WEIGHTED && TAKES (plane, PATH_BILINEAR) ? unweigh_run (run) : run;
+  }
+  return fetch_filtered (SOURCE, plane, x, y);
 }
 
-/* Fills in the components that are, or that are not, on the chroma grid. */
-INLINE Run
-fetch_components (Run run, SOURCE_PARAMETERS, bool on_chroma_grid, int x, int y)
+INLINE void
+fetch_into (Run *run, SOURCE_PARAMETERS, int plane, int x, int y)
 {
-  FOR_EACH_PLANE (in, plane)
-    if ((bool) ON_CHROMA_GRID (plane) == on_chroma_grid) {
-      Run part = fetch (SOURCE, plane, x, y);
+  Run part = fetch (SOURCE, plane, x, y);
 
-      FOR_EACH_COMPONENT (in, plane, c)
-        run.c[c] = part.c[c];
-    }
+  FOR_EACH_COMPONENT (in, plane, c)
+    run->c[c] = part.c[c];
+}
+
+/* The components that are on the chroma grid. */
+INLINE Run
+fetch_grid (SOURCE_PARAMETERS, int x, int y)
+{
+  Run run = BLANK_RUN;
+
+  ON_EACH_PLANE (in, plane, if (ON_CHROMA_GRID (plane)) fetch_into (&run, SOURCE, plane, x, y));
+  return run;
+}
+
+/* Fills in the others. */
+INLINE Run
+fetch_rest (Run run, SOURCE_PARAMETERS, int x, int y)
+{
+  ON_EACH_PLANE (in, plane, if (!ON_CHROMA_GRID (plane)) fetch_into (&run, SOURCE, plane, x, y));
   return run;
 }
 
@@ -163,7 +177,15 @@ fetch_pixels (SOURCE_PARAMETERS, Run grid, int column, int x, int y)
 {
   FOR_EACH (c, 3)
     grid.c[c] = column ? grid.c[c].s2233 : grid.c[c].s0011;
-  return fetch_components (grid, SOURCE, false, x + 4 * column, y);
+  return fetch_rest (grid, SOURCE, x + 4 * column, y);
+}
+
+INLINE Run
+make_pixels (SOURCE_PARAMETERS, Run grid, int column, int x, int y, COLOUR_PARAMETERS)
+{
+  Run run = fetch_pixels (SOURCE, grid, column, x, y);
+
+  return CONVERTS_BLOCKS ? run : convert_colour (run, COLOUR);
 }
 
 /* Chroma that is not on the grid is made of the pixels', and weighted by their alpha. */
@@ -172,56 +194,61 @@ fetch_pixels (SOURCE_PARAMETERS, Run grid, int column, int x, int y)
   UNROLL \
   for (int c = 1; c <= 2 * SUB_X (out, 1) + WEIGHS_HALVES; c++)
 
+/* The chroma of the eight pixels at (@x, @y). */
+INLINE Run
+halve_pixels (Run left, Run right, SOURCE_PARAMETERS, int x, int y, COLOUR_PARAMETERS)
+{
+  Run before = BLANK_RUN, halved = BLANK_RUN;
+
+  if (COSITED_X)
+    before = convert_colour (fetch_rest (before, SOURCE, max (x - 4, 0), y), COLOUR);
+  if (WEIGHS_HALVES) {
+    left = weigh_run_by (left, SATURATE (left.c[ALPHA]));
+    right = weigh_run_by (right, SATURATE (right.c[ALPHA]));
+    before = weigh_run_by (before, SATURATE (before.c[ALPHA]));
+  }
+  FOR_EACH_HALVED (c)
+    halved.c[c] = halve_row (left.c[c], right.c[c], x > 0 ? before.c[c].s3 : before.c[c].s0);
+  return halved;
+}
+
 INLINE Block
 convert_block (SOURCE_PARAMETERS, int x, int y, COLOUR_PARAMETERS)
 {
-  Run grid = fetch_components (BLANK_RUN, SOURCE, true, x >> 1, y >> SUB_Y (out, 1));
-  Run halved[3];
+  Run grid = fetch_grid (SOURCE, x >> 1, y >> SUB_Y (out, 1));
   Block block = BLANK_BLOCK;
 
-  FOR_EACH_RUN (out, 0, row, column) {
-    Run run = fetch_pixels (SOURCE, grid, column, x, BLOCK_ROW (y, row));
-
-    block.run[row][column] = CONVERTS_BLOCKS ? run : convert_colour (run, COLOUR);
-  }
+  ON_EACH_RUN (row, column,
+      block.run[row][column] = make_pixels (SOURCE, grid, column, x, BLOCK_ROW (y, row), COLOUR));
 #if CONVERTS_BLOCKS
   block = convert_block_colour (block, COLOUR);
 #endif
 
-  /* Row -1 is only for co-sited chroma. */
-  UNROLL
-  for (int row = -COSITED_Y; row < BLOCK_HEIGHT (out); row++) {
-    Run runs[2], before = BLANK_RUN;
+#if SUB_X(out, 1)
+  Run halved[2], above = BLANK_RUN, chroma = BLANK_RUN;
 
-    FOR_EACH (column, BLOCK_WIDTH (out) / 4)
-      runs[column] = row >= 0
-          ? block.run[max (row, 0)][column]
-          : convert_colour (fetch_pixels (SOURCE, grid, column, x, max (y - 1, 0)), COLOUR);
-    if (COSITED_X)
-      before = convert_colour (
-          fetch_components (before, SOURCE, false, max (x - 4, 0), max (BLOCK_ROW (y, row), 0)),
-          COLOUR);
-    if (WEIGHS_HALVES) {
-      FOR_EACH (column, 2)
-        runs[column] = weigh_run_by (runs[column], SATURATE (runs[column].c[ALPHA]));
-      before = weigh_run_by (before, SATURATE (before.c[ALPHA]));
-    }
-    FOR_EACH_HALVED (c)
-      halved[row + 1].c[c] =
-          halve_row (runs[0].c[c], runs[1].c[c], x > 0 ? before.c[c].s3 : before.c[c].s0);
-  }
+  if (COSITED_Y)
+    above =
+        halve_pixels (convert_colour (fetch_pixels (SOURCE, grid, 0, x, max (y - 1, 0)), COLOUR),
+            convert_colour (fetch_pixels (SOURCE, grid, 1, x, max (y - 1, 0)), COLOUR), SOURCE, x,
+            max (y - 1, 0), COLOUR);
+  ON_EACH (row, BLOCK_HEIGHT (out),
+      halved[row] = halve_pixels (
+          block.run[row][0], block.run[row][1], SOURCE, x, BLOCK_ROW (y, row), COLOUR));
 
   /* In a field, chroma lies a quarter of the way from one row to the other. */
   const float lower = !HAS_FIELD_BLOCKS || SUB_X (in, 1) ? 0.5f : y & 2 ? 0.75f : 0.25f;
-  Run chroma = BLANK_RUN;
 
   FOR_EACH_HALVED (c)
-    chroma.c[c] = !SUB_Y (out, 1) ? halved[1].c[c]
-        : COSITED_Y        ? 0.5f * halved[1].c[c] + 0.25f * (halved[0].c[c] + halved[2].c[c])
-        : HAS_FIELD_BLOCKS ? mix (halved[1].c[c], halved[2].c[c], lower)
-                           : 0.5f * (halved[1].c[c] + halved[2].c[c]);
+    chroma.c[c] = !SUB_Y (out, 1) ? halved[0].c[c]
+        : COSITED_Y               ? 0.5f * halved[0].c[c] + 0.25f * (above.c[c] + halved[1].c[c])
+        : HAS_FIELD_BLOCKS        ? mix (halved[0].c[c], halved[1].c[c], lower)
+                                  : 0.5f * (halved[0].c[c] + halved[1].c[c]);
+  if (WEIGHS_HALVES)
+    chroma = unweigh_run (chroma);
   FOR_EACH_SUBSAMPLED (out, c)
-    block.run[0][0].c[c] = (WEIGHS_HALVES ? unweigh_run (chroma) : chroma).c[c];
+    block.run[0][0].c[c] = chroma.c[c];
+#endif
   return block;
 }
 
@@ -231,19 +258,20 @@ make_block (
 {
   Block block = convert_block (SOURCE, left, top, COLOUR);
 
-  FOR_EACH_PLANE (out, plane)
-    FOR_EACH_RUN (out, plane, row, column) {
-      const int x = RUN_X (out, plane, left, column), y = PLANE_ROW (plane, top, row);
-      const int4 u = ((x + LANES) << SUB_X (out, plane)) - place.x;
-      const int v = (SUB_Y (out, plane) ? BLOCK_ROW (top, 0) : y) - place.y;
-      const int4 is_inside = as_uint4 (u) < (uint) place.z & (int4) (-((uint) v < (uint) place.w));
-      Run run = dither_run (block.run[row][column], y, DITHER);
+  if (DITHER)
+    block = dither_block (block, top);
+#if BORDERS
+  FOR_EACH_SAMPLED (c, row, column) {
+    const int plane = PLANE_OF (out, c);
+    const int4 u = ((RUN_X (out, plane, left, column) + LANES) << SUB_X (out, plane)) - place.x;
+    const int v = BLOCK_ROW (top, row) - place.y;
+    const int4 is_inside = as_uint4 (u) < (uint) place.z & (int4) (-((uint) v < (uint) place.w));
 
-      FOR_EACH_COMPONENT (out, plane, c)
-        if (BORDERS)
-          run.c[c] = is_inside ? run.c[c] : (float4) (pick (border, c));
-      store_run (out, plane, x, y, run);
-    }
+    block.run[row][column].c[c] =
+        is_inside ? block.run[row][column].c[c] : (float4) (pick (border, c));
+  }
+#endif
+  STORE_BLOCK (left, top, block);
 }
 
 #define IS_WIDE (LUMA_PATH == PATH_TAPS || CHROMA_PATH == PATH_TAPS)

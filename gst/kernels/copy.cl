@@ -10,16 +10,20 @@ copy (FRAME (out), FRAME (in))
   store_block (out, x, y, load_block (in, x, y));
 }
 
+INLINE void
+copy_column (FRAME (out), FRAME (in), int plane, int x, int y)
+{
+  float4 texels[8];
+
+  FOR_EACH (i, 8)
+    texels[i] = load_texel (in, plane, x, y + i);
+  FOR_EACH (i, 8)
+    store_texel (out, plane, x, y + i, texels[i]);
+}
+
 /* An image takes one texel for each store, so neighbours must write neighbouring texels. */
 kernel void
 copy_columns (FRAME (out), FRAME (in))
 {
-  FOR_THIS_TILE (out, plane, x, y, 1, 8) {
-    float4 texels[8];
-
-    FOR_EACH (i, 8)
-      texels[i] = load_texel (in, plane, x, y + i);
-    FOR_EACH (i, 8)
-      store_texel (out, plane, x, y + i, texels[i]);
-  }
+  ON_THIS_TILE (out, plane, x, y, 1, 8, copy_column (PASS (out), PASS (in), plane, x, y));
 }

@@ -8,10 +8,12 @@
 #define METHOD_BWDIF 2
 /* bwdif for a field that has no neighbour in time. */
 #define METHOD_CUBIC 3
+#define LOOKS_IN_TIME (METHOD == METHOD_YADIF || METHOD == METHOD_BWDIF)
 
 /* `past` and `future` are the frames about `now`. `early` and `late` are those two of the three
  * that have the missing rows one field before and one field after. */
 #define FRAMES_PARAMETERS FRAME (now), FRAME (past), FRAME (future), FRAME (early), FRAME (late)
+#define FRAMES PASS (now), PASS (past), PASS (future), PASS (early), PASS (late)
 
 /* Beyond the edge, a row of the same field repeats. */
 #define FIELD_ROW(plane, y) \
@@ -41,10 +43,18 @@ scale_alpha (Run run)
   return run;
 }
 
-/* The rows about a missing one, as whole codes, so that ties are ties. Index i of a field's own
- * rows is 2i - 3 rows away, and of the missing rows 2i - 4. */
+/* What a work item keeps of the rows that it loads, as whole codes, so that ties are ties. Counted
+ * from its first missing row, `own` starts 3 rows above, `sums` 4, `changes` too, and the rest 1.
+ */
 typedef struct {
-  float4 now[4], past[2], future[2], early[5], late[5];
+  Run own[MISSING + 3], left[MISSING + 1], right[MISSING + 1];
+  Run sums[MISSING + 4], changes[MISSING + 4]; /* of `early` and `late` */
+  Run to_past[MISSING + 1], to_future[MISSING + 1]; /* how far those are from `now` */
+} Window;
+
+/* One component of that, about one missing row. */
+typedef struct {
+  float4 now[4], sums[5], change, motion;
 } Rows;
 
 INLINE float4
@@ -56,18 +66,14 @@ halve (float4 sum)
 /* How far the estimate may stray from the mean in time: as far as the picture moves, and further if
  * that mean would stick out of its column like a comb. */
 INLINE float4
-find_leeway (const Rows *r, float4 *motion)
+find_leeway (const Rows *r)
 {
-  float4 above = r->now[1], below = r->now[2], mean = halve (r->early[2] + r->late[2]);
-  float4 higher = halve (r->early[1] + r->late[1]) - above,
-         lower = halve (r->early[3] + r->late[3]) - below;
+  float4 above = r->now[1], below = r->now[2], mean = halve (r->sums[2]);
+  float4 higher = halve (r->sums[1]) - above, lower = halve (r->sums[3]) - below;
   float4 peak = min (min (mean - above, mean - below), max (higher, lower));
   float4 dip = max (max (mean - above, mean - below), min (higher, lower));
 
-  *motion = halve (max (fabs (r->early[2] - r->late[2]),
-      max (fabs (r->past[0] - above) + fabs (r->past[1] - below),
-          fabs (r->future[0] - above) + fabs (r->future[1] - below))));
-  return max (*motion, max (peak, -dip));
+  return max (r->motion, max (peak, -dip));
 }
 
 /* bwdif's filters come from the BBC's Weston three-field deinterlacer. */
@@ -83,7 +89,7 @@ interpolate_weston (const Rows *r)
   float4 detail = 0.0f;
 
   FOR_EACH (i, 5)
-    detail += (i == 2 ? 5570.0f : i % 2 ? -3801.0f : 1016.0f) * (r->early[i] + r->late[i]);
+    detail += (i == 2 ? 5570.0f : i % 2 ? -3801.0f : 1016.0f) * r->sums[i];
   return (0.25f * detail + 4309.0f * (r->now[1] + r->now[2]) - 213.0f * (r->now[0] + r->now[3])) *
       0x1p-13f;
 }
@@ -116,6 +122,110 @@ interpolate_slanted (const float4 above[7], const float4 below[7])
   return estimate;
 }
 
+INLINE Run
+find_distance (Run a, Run b)
+{
+  FOR_EACH (c, 4)
+    a.c[c] = fabs (a.c[c] - b.c[c]);
+  return a;
+}
+
+/* Each pair is reduced as soon as it is loaded, which is what makes a tile fit into registers. */
+INLINE void
+load_missing_row (Window *w, FRAMES_PARAMETERS, FRAME (out), int plane, int x, int y, int i)
+{
+  const Run first = load_row (early, plane, x, y, 0), second = load_row (late, plane, x, y, 0);
+
+  w->changes[i] = find_distance (first, second);
+  FOR_EACH (c, 4)
+    w->sums[i].c[c] = first.c[c] + second.c[c];
+}
+
+INLINE void
+load_near_row (Window *w, FRAMES_PARAMETERS, FRAME (out), int plane, int x, int y, int i)
+{
+  w->to_past[i] = find_distance (load_row (past, plane, x, y, 0), w->own[i + 1]);
+  w->to_future[i] = find_distance (load_row (future, plane, x, y, 0), w->own[i + 1]);
+  if (METHOD == METHOD_YADIF) {
+    w->left[i] = load_row (now, plane, x, y, -1);
+    w->right[i] = load_row (now, plane, x, y, 1);
+  }
+}
+
+INLINE float4
+estimate_sideways (const Window *w, int row, int c)
+{
+  float4 above[7], below[7];
+
+  FOR_EACH (i, 7) {
+    above[i] = shift_run (w->left[row].c[c], w->own[row + 1].c[c], w->right[row].c[c], i - 3);
+    below[i] =
+        shift_run (w->left[row + 1].c[c], w->own[row + 2].c[c], w->right[row + 1].c[c], i - 3);
+  }
+  return interpolate_slanted (above, below);
+}
+
+INLINE float4
+estimate (const Window *w, int row, int c)
+{
+  Rows r;
+
+  FOR_EACH (i, 4)
+    r.now[i] = w->own[row + i].c[c];
+  if (METHOD == METHOD_BOB)
+    return halve (r.now[1] + r.now[2]);
+  if (METHOD == METHOD_CUBIC)
+    return interpolate_cubic (&r);
+
+  FOR_EACH (i, 5)
+    r.sums[i] = w->sums[row + i].c[c];
+  r.change = w->changes[row + 2].c[c];
+  r.motion = halve (max (r.change,
+      max (w->to_past[row].c[c] + w->to_past[row + 1].c[c],
+          w->to_future[row].c[c] + w->to_future[row + 1].c[c])));
+
+  const float4 mean = halve (r.sums[2]), leeway = find_leeway (&r);
+  if (METHOD == METHOD_YADIF)
+    return clamp (estimate_sideways (w, row, c), mean - leeway, mean + leeway);
+
+  const float4 guess =
+      fabs (r.now[1] - r.now[2]) > r.change ? interpolate_weston (&r) : interpolate_cubic (&r);
+  return r.motion < 1.0f ? mean : clamp (guess, mean - leeway, mean + leeway);
+}
+
+/* Stores the missing row @y, and the field's own row beside it. */
+INLINE void
+store_rows (const Window *w, FRAME (out), FRAME (now), int plane, int x, int y, int row)
+{
+  Run result = BLANK_RUN, kept;
+
+  FOR_EACH (c, 4)
+    kept.c[c] = y & 1 ? w->own[row + 1].c[c] : w->own[row + 2].c[c];
+  if (WEIGHTED)
+    kept = load_plain_row (now, plane, x, y ^ 1, 0);
+  FOR_EACH (c, N_COMPONENTS (out))
+    if (PLANE_OF (out, c) == plane || c == ALPHA) {
+      result.c[c] = estimate (w, row, c) * (1.0f / MAX_CODE (out, c == ALPHA ? 0 : c));
+      kept.c[c] *= 1.0f / MAX_CODE (out, c);
+    }
+  store_run (out, plane, x, y, WEIGHTED ? unweigh_run (result) : result);
+  store_run (out, plane, x, y ^ 1, kept);
+}
+
+/* @y is the first missing row. */
+INLINE void
+make_rows (FRAME (out), FRAMES_PARAMETERS, int plane, int x, int y)
+{
+  Window w;
+
+  ON_EACH (i, MISSING + 3, w.own[i] = load_row (now, plane, x, y + 2 * i - 3, 0));
+#if LOOKS_IN_TIME
+  ON_EACH (i, MISSING + 1, load_near_row (&w, FRAMES, PASS (out), plane, x, y + 2 * i - 1, i));
+  ON_EACH (i, MISSING + 4, load_missing_row (&w, FRAMES, PASS (out), plane, x, y + 2 * i - 4, i));
+#endif
+  ON_EACH (row, MISSING, store_rows (&w, PASS (out), PASS (now), plane, x, y + 2 * row, row));
+}
+
 /* A work item makes MISSING missing rows of a run, and copies those beside them. */
 kernel void
 deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
@@ -124,67 +234,6 @@ deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
     SAME_SIZE (now, out);
   SAME_SIZE (past, now), SAME_SIZE (future, now), SAME_SIZE (early, now), SAME_SIZE (late, now);
 
-  FOR_THIS_TILE (out, plane, x, top, 4, 2 * MISSING) {
-    const int y = top + missing_parity;
-    Run own[MISSING + 3], before[MISSING + 1], after[MISSING + 1], sides[MISSING + 1][2];
-    Run first[MISSING + 4], second[MISSING + 4];
-
-    FOR_EACH (i, MISSING + 3)
-      own[i] = load_row (now, plane, x, y + 2 * i - 3, 0);
-    FOR_EACH (i, MISSING + 1) {
-      before[i] = load_row (past, plane, x, y + 2 * i - 1, 0);
-      after[i] = load_row (future, plane, x, y + 2 * i - 1, 0);
-      sides[i][0] = load_row (now, plane, x, y + 2 * i - 1, -1);
-      sides[i][1] = load_row (now, plane, x, y + 2 * i - 1, 1);
-    }
-    FOR_EACH (i, MISSING + 4) {
-      first[i] = load_row (early, plane, x, y + 2 * i - 4, 0);
-      second[i] = load_row (late, plane, x, y + 2 * i - 4, 0);
-    }
-
-    FOR_EACH (row, MISSING) {
-      Run result = BLANK_RUN, kept = missing_parity ? own[row + 1] : own[row + 2];
-
-      if (WEIGHTED)
-        kept = load_plain_row (now, plane, x, (y + 2 * row) ^ 1, 0);
-      FOR_EACH (c, N_COMPONENTS (out)) {
-        if (PLANE_OF (out, c) != plane && c != ALPHA)
-          continue;
-
-        float4 above[7], below[7], motion;
-        Rows r;
-
-        FOR_EACH (i, 5) {
-          r.now[min (i, 3)] = own[row + min (i, 3)].c[c];
-          r.past[i % 2] = before[row + i % 2].c[c];
-          r.future[i % 2] = after[row + i % 2].c[c];
-          r.early[i] = first[row + i].c[c];
-          r.late[i] = second[row + i].c[c];
-        }
-        FOR_EACH (i, 7) {
-          above[i] = shift_run (sides[row][0].c[c], own[row + 1].c[c], sides[row][1].c[c], i - 3);
-          below[i] =
-              shift_run (sides[row + 1][0].c[c], own[row + 2].c[c], sides[row + 1][1].c[c], i - 3);
-        }
-
-        float4 mean = halve (r.early[2] + r.late[2]), leeway = find_leeway (&r, &motion), estimate;
-        if (METHOD == METHOD_BOB) {
-          estimate = halve (r.now[1] + r.now[2]);
-        } else if (METHOD == METHOD_CUBIC) {
-          estimate = interpolate_cubic (&r);
-        } else if (METHOD == METHOD_YADIF) {
-          estimate = clamp (interpolate_slanted (above, below), mean - leeway, mean + leeway);
-        } else {
-          estimate = fabs (r.now[1] - r.now[2]) > fabs (r.early[2] - r.late[2])
-              ? interpolate_weston (&r)
-              : interpolate_cubic (&r);
-          estimate = motion < 1.0f ? mean : clamp (estimate, mean - leeway, mean + leeway);
-        }
-        result.c[c] = estimate * (1.0f / MAX_CODE (out, c == ALPHA ? 0 : c));
-        kept.c[c] *= 1.0f / MAX_CODE (out, c);
-      }
-      store_run (out, plane, x, y + 2 * row, WEIGHTED ? unweigh_run (result) : result);
-      store_run (out, plane, x, (y + 2 * row) ^ 1, kept);
-    }
-  }
+  ON_THIS_TILE (out, plane, x, top, 4, 2 * MISSING,
+      make_rows (PASS (out), FRAMES, plane, x, top + missing_parity));
 }

@@ -77,11 +77,6 @@ advance (FRAME (out), FRAME (in), int3 tile, global const float4 *restrict weigh
 
 #define ADVANCE(line) advance (PASS (out), PASS (in), tile, weights, amounts, lines, &sum, line)
 #define ADVANCE_BY_EIGHT(line) FOUR_TIMES (ADVANCE, line), FOUR_TIMES (ADVANCE, line + 4)
-#define FILTER_PLANE(plane) \
-  (plane < N_PLANES (in) && tile.z == plane \
-          ? filter_tile (PASS (out), PASS (in), (int3) (tile.x & ~3, tile.y, plane), \
-                table + middle, amounts) \
-          : (void) 0)
 
 INLINE void
 filter_tile (
@@ -98,11 +93,7 @@ kernel void
 filter_narrow (
     FRAME (out), FRAME (in), global const float4 *restrict table, int middle, float4 amounts)
 {
-  int3 tile = -1;
-
   SAME_SIZE (out, in);
-  FOR_THIS_TILE (in, plane, x, top, 4, ROWS)
-    tile = (int3) (x, top, plane);
-  if (tile.x >= 0)
-    FOUR_TIMES (FILTER_PLANE, 0);
+  ON_THIS_TILE (in, plane, x, top, 4, ROWS,
+      filter_tile (PASS (out), PASS (in), (int3) (x, top, plane), table + middle, amounts));
 }

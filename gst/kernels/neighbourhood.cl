@@ -20,7 +20,7 @@ INLINE void
 take_taps (float4 taps[SIDE][SIDE], Run lines[SIDE][3], int c)
 {
   FOR_EACH_TAP (v, u)
-  taps[v][u] = shift_run (lines[v][0].c[c], lines[v][1].c[c], lines[v][2].c[c], u - RADIUS);
+    taps[v][u] = shift_run (lines[v][0].c[c], lines[v][1].c[c], lines[v][2].c[c], u - RADIUS);
 }
 
 /* Moves each tap towards the mean of the visible colours, as far as it is clearer than the most
@@ -32,8 +32,7 @@ fade_taps (float4 taps[SIDE][SIDE], Run lines[SIDE][3], float4 numbers,
   float4 alphas[SIDE][SIDE], sum = 0.0f, total = 0.0f, most = 0.0f;
 
   take_taps (alphas, lines, ALPHA);
-  FOR_EACH_TAP (v, u)
-  {
+  FOR_EACH_TAP (v, u) {
     const float share = share_of (v, u, numbers, weights);
     const float4 alpha = AT_LEAST (alphas[v][u], CLEAR_WEIGHT);
     const float4 weight = alpha * AT_LEAST (share, UNUSED_SHARE);
@@ -46,7 +45,52 @@ fade_taps (float4 taps[SIDE][SIDE], Run lines[SIDE][3], float4 numbers,
 
   const float4 mean = quick_divide (sum, total), scale = quick_divide ((float4) 1.0f, most);
   FOR_EACH_TAP (v, u)
-  taps[v][u] = mean + (taps[v][u] - mean) * (alphas[v][u] * scale);
+    taps[v][u] = mean + (taps[v][u] - mean) * (alphas[v][u] * scale);
+}
+
+INLINE void
+load_line (Run line[3], FRAME (in), int plane, int x, int y)
+{
+  /* Of the runs at the sides, a radius of 1 uses one texel. */
+  ON_EACH (column, 3,
+      line[column] = with_alpha (PASS (in), plane, x, y, column - 1,
+          RADIUS == 1 && column != 1 ? gather_run (in, plane, x + 4 * (column - 1), y)
+                                     : load_beside (in, plane, x, y, column - 1)));
+}
+
+INLINE float4
+filter_component (Run lines[SIDE][3], int c, float4 numbers, global const float *restrict weights)
+{
+  float4 taps[SIDE][SIDE];
+
+  take_taps (taps, lines, c);
+  if (WEIGHTED && c != ALPHA)
+    fade_taps (taps, lines, numbers, weights);
+  return operate (taps, numbers, weights);
+}
+
+INLINE Run
+filter_run (Run lines[SIDE][3], int plane, int components, float4 numbers,
+    global const float *restrict weights)
+{
+  Run result = lines[RADIUS][1];
+
+  ON_EACH (c, N_COMPONENTS (in),
+      if (PLANE_OF (in, c) == plane && components >> c & 1) result.c[c] =
+          filter_component (lines, c, numbers, weights));
+  return result;
+}
+
+INLINE void
+filter_tile (FRAME (out), FRAME (in), int plane, int x, int y, int components, float4 numbers,
+    global const float *restrict weights)
+{
+  Run lines[ROWS + 2 * RADIUS][3];
+
+  ON_EACH (row, ROWS + 2 * RADIUS, load_line (lines[row], PASS (in), plane, x, y + row - RADIUS));
+  ON_EACH (row, ROWS,
+      store_run (
+          out, plane, x, y + row, filter_run (&lines[row], plane, components, numbers, weights)));
 }
 
 kernel void
@@ -54,34 +98,6 @@ filter_neighbourhood (
     FRAME (out), FRAME (in), int components, float4 numbers, global const float *restrict weights)
 {
   SAME_SIZE (out, in);
-  FOR_THIS_TILE (in, plane, x, y, 4, ROWS) {
-    Run lines[ROWS + 2 * RADIUS][3];
-
-    FOR_EACH (row, ROWS + 2 * RADIUS)
-      FOR_EACH (column, 3) {
-        const int v = y + row - RADIUS;
-
-        /* Of the runs at the sides, a radius of 1 uses one texel. */
-        if (RADIUS == 1 && column != 1)
-          lines[row][column] = gather_run (in, plane, x + 4 * (column - 1), v);
-        else
-          lines[row][column] = load_beside (in, plane, x, v, column - 1);
-        lines[row][column] = with_alpha (PASS (in), plane, x, v, column - 1, lines[row][column]);
-      }
-
-    FOR_EACH (row, ROWS) {
-      Run result = lines[row + RADIUS][1];
-
-      FOR_EACH_COMPONENT (in, plane, c) {
-        float4 taps[SIDE][SIDE];
-
-        take_taps (taps, lines + row, c);
-        if (WEIGHTED && c != ALPHA)
-          fade_taps (taps, lines + row, numbers, weights);
-        if (components >> c & 1)
-          result.c[c] = operate (taps, numbers, weights);
-      }
-      store_run (out, plane, x, y + row, result);
-    }
-  }
+  ON_THIS_TILE (in, plane, x, y, 4, ROWS,
+      filter_tile (PASS (out), PASS (in), plane, x, y, components, numbers, weights));
 }

@@ -24,24 +24,29 @@ read_packed (FRAME (in), int c, int x, int y)
   return (bytes[0] | bytes[1] << 8) >> bit % 8 & 1023;
 }
 
+INLINE void
+unpack_runs (FRAME (out), FRAME (in), int plane, int left, int top)
+{
+  FOR_EACH_RUN (out, plane, row, column) {
+    const int x = RUN_X (out, plane, left, column), y = RUN_Y (out, plane, top, row);
+    Run run = BLANK_RUN;
+
+    FOR_EACH_COMPONENT (out, plane, c)
+      FOR_EACH (i, 4)
+        run.c[c] = replace (run.c[c], i,
+            read_packed (PASS (in), c, min (x + i, PLANE_WIDTH (out, plane) - 1),
+                min (y, PLANE_HEIGHT (out, plane) - 1)) *
+                (1.0f / MAX_CODE (out, c)));
+    store_run (out, plane, x, y, run);
+  }
+}
+
 kernel void
 unpack (FRAME (out), FRAME (in))
 {
   BEGIN_BLOCK (out, left, top);
 
-  FOR_EACH_PLANE (out, plane)
-    FOR_EACH_RUN (out, plane, row, column) {
-      const int x = RUN_X (out, plane, left, column), y = RUN_Y (out, plane, top, row);
-      Run run = BLANK_RUN;
-
-      FOR_EACH_COMPONENT (out, plane, c)
-        FOR_EACH (i, 4)
-          run.c[c] = replace (run.c[c], i,
-              read_packed (PASS (in), c, min (x + i, PLANE_WIDTH (out, plane) - 1),
-                  min (y, PLANE_HEIGHT (out, plane) - 1)) *
-                  (1.0f / MAX_CODE (out, c)));
-      store_run (out, plane, x, y, run);
-    }
+  ON_EACH_PLANE (out, plane, unpack_runs (PASS (out), PASS (in), plane, left, top));
 }
 
 #else

@@ -6,6 +6,16 @@
 /* Atomics count in whole numbers. */
 #define UNIT 65535.0f
 
+INLINE void
+load_pixels (Run *run, FRAME (in), int plane, int x, int y)
+{
+  const Run part =
+      load_run (in, plane, SUB_X (in, plane) ? x >> 3 << 2 : x, y >> SUB_Y (in, plane));
+
+  FOR_EACH_COMPONENT (in, plane, c)
+    run->c[c] = !SUB_X (in, plane) ? part.c[c] : x & 4 ? part.c[c].s2233 : part.c[c].s0011;
+}
+
 /* A work group gives the peak and the mean of one row. The peak is a mean of four pixels, so that a
  * codec's ringing does not count. */
 kernel void
@@ -22,13 +32,7 @@ measure_light (FRAME (in), int row_step, global float2 *rows, COLOUR_PARAMETERS)
   for (int x = 4 * get_local_id (0); x < WIDTH (in); x += 4 * get_local_size (0)) {
     Run run = BLANK_RUN;
 
-    FOR_EACH_PLANE (in, plane) {
-      const Run part =
-          load_run (in, plane, SUB_X (in, plane) ? x >> 3 << 2 : x, y >> SUB_Y (in, plane));
-
-      FOR_EACH_COMPONENT (in, plane, c)
-        run.c[c] = !SUB_X (in, plane) ? part.c[c] : x & 4 ? part.c[c].s2233 : part.c[c].s0011;
-    }
+    ON_EACH_PLANE (in, plane, load_pixels (&run, PASS (in), plane, x, y));
     run = convert_colour (run, COLOUR);
 
     const float light =

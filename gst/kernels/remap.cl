@@ -24,20 +24,24 @@ fetch (SOURCE_PARAMETERS, int plane, int2 at, int field)
 }
 
 /* Chroma goes by the map of its first pixel. */
+INLINE void
+remap_run (FRAME (out), SOURCE_PARAMETERS, int plane, int x, int y)
+{
+  const int2 sub = (int2) (SUB_X (out, plane), SUB_Y (out, plane));
+  float4 texels[4];
+
+  FOR_EACH (i, 4) {
+    texels[i] = fetch (SOURCE, plane, (int2) (x + i, y) << sub, y & 1);
+    if (IS_CLEAR_CHROMA (plane, texels[i]))
+      for (int k = 0; k < 4; k++)
+        texels[i] =
+            more_visible (texels[i], fetch (SOURCE, plane, pixel_of_chroma (x + i, y, k), y & 1));
+  }
+  store_run (out, plane, x, y, run_of (texels[0], texels[1], texels[2], texels[3]));
+}
+
 kernel void
 remap (FRAME (out), SOURCE_PARAMETERS)
 {
-  FOR_THIS_TILE (out, plane, x, y, 4, 1) {
-    const int2 sub = (int2) (SUB_X (out, plane), SUB_Y (out, plane));
-    float4 texels[4];
-
-    FOR_EACH (i, 4) {
-      texels[i] = fetch (SOURCE, plane, (int2) (x + i, y) << sub, y & 1);
-      if (IS_CLEAR_CHROMA (plane, texels[i]))
-        for (int k = 0; k < 4; k++)
-          texels[i] =
-              more_visible (texels[i], fetch (SOURCE, plane, pixel_of_chroma (x + i, y, k), y & 1));
-    }
-    store_run (out, plane, x, y, run_of (texels[0], texels[1], texels[2], texels[3]));
-  }
+  ON_THIS_TILE (out, plane, x, y, 4, 1, remap_run (PASS (out), SOURCE, plane, x, y));
 }

@@ -103,79 +103,86 @@ sum_rows (SOURCE_PARAMETERS, int plane, int x, int first, int end)
  * when its weight has fallen to this share of that. */
 #define STALE 0.0625f
 
-/* A work item makes `length` rows of a run. That is 8 for SHAPE_WEIGHTS, whose `weights` have a
- * float4 of components for each tap and then 7 of zeros. */
+INLINE void
+filter_column (FRAME (out), SOURCE_PARAMETERS, int plane, int x, int top, int radius, int length,
+    global const float4 *weights, FINISH_PARAMETERS)
+{
+  const int height = PLANE_HEIGHT (in, plane), end = min (top + length, height);
+  Run rows[ROWS];
+  int chosen = 0;
+
+  FOR_EACH (i, ROWS)
+    rows[i] = ZERO_RUN;
+  FOR_EACH_COMPONENT (in, plane, c)
+    chosen |= components >> c & 1;
+
+  if (!chosen) {
+    for (int y = top; FINISH != FINISH_NONE && !IN_PLACE && y < end; y += 4)
+      store_square (PASS (out), FINISHING, plane, x, y, rows);
+  } else if (SHAPE == SHAPE_WEIGHTS) {
+    float4 sliding[ROWS];
+
+    FOR_EACH (i, ROWS)
+      sliding[i] = 0.0f;
+    for (int tap = 0; tap < 2 * radius + ROWS; tap++) {
+      Run run = load_row (SOURCE, plane, x, top - radius + tap);
+
+      FOR_EACH (i, ROWS - 1)
+        sliding[ROWS - 1 - i] = sliding[ROWS - 2 - i];
+      sliding[0] = weights[tap];
+      FOR_EACH (i, ROWS)
+        rows[i] = add_run (rows[i], run, sliding[i]);
+    }
+    store_square (PASS (out), FINISHING, plane, x, top, rows);
+    if (ROWS > 4)
+      store_square (PASS (out), FINISHING, plane, x, top + 4, rows + 4);
+  } else if (SHAPE == SHAPE_BOX) {
+    const float share = 1.0f / (2 * radius + 1);
+    Run sum = sum_rows (SOURCE, plane, x, top - radius, top + radius);
+    float4 greatest = 0.0f;
+
+    for (int y = top; y < end; y += 4) {
+      FOR_EACH (i, 4) {
+        sum = add_run (sum, load_row (SOURCE, plane, x, y + i + radius), 1.0f);
+        if (WEIGHTED && any (sum.c[ALPHA] < STALE * greatest)) {
+          sum = sum_rows (SOURCE, plane, x, y + i - radius, y + i + radius + 1);
+          greatest = 0.0f;
+        }
+        greatest = AT_LEAST (greatest, sum.c[ALPHA]);
+        FOR_EACH (c, 4)
+          rows[i].c[c] = share * sum.c[c];
+        sum = add_run (sum, load_row (SOURCE, plane, x, y + i - radius), -1.0f);
+      }
+      store_square (PASS (out), FINISHING, plane, x, y, rows);
+    }
+  } else {
+    const int size = max (2 * radius >> SUB_Y (in, plane), 1);
+    int cell_end = top / size * size;
+    Run mean = ZERO_RUN;
+
+    for (int y = top; y < end; y += 4) {
+      FOR_EACH (i, 4) {
+        if (y + i >= cell_end && cell_end < height) {
+          const int count = min (size, height - cell_end);
+          const Run sum = sum_rows (SOURCE, plane, x, cell_end, cell_end + count);
+
+          FOR_EACH (c, 4)
+            mean.c[c] = sum.c[c] / count;
+          cell_end += size;
+        }
+        rows[i] = mean;
+      }
+      store_square (PASS (out), FINISHING, plane, x, y, rows);
+    }
+  }
+}
+
+/* A work item makes `length` rows of a run. For SHAPE_WEIGHTS that is ROWS, which is 4 or 8, and
+ * `weights` have a float4 of components for each tap and then 7 of zeros. */
 kernel void
 filter_columns (FRAME (out), SOURCE_PARAMETERS, int radius, int length,
     global const float4 *weights, FINISH_PARAMETERS)
 {
-  FOR_THIS_TILE (in, plane, x, top, 4, SHAPE == SHAPE_WEIGHTS ? 8 : length & ~7) {
-    const int height = PLANE_HEIGHT (in, plane), end = min (top + length, height);
-    Run rows[8];
-    int chosen = 0;
-
-    FOR_EACH (i, 8)
-      rows[i] = ZERO_RUN;
-    FOR_EACH_COMPONENT (in, plane, c)
-      chosen |= components >> c & 1;
-
-    if (!chosen) {
-      for (int y = top; FINISH != FINISH_NONE && !IN_PLACE && y < end; y += 4)
-        store_square (PASS (out), FINISHING, plane, x, y, rows);
-    } else if (SHAPE == SHAPE_WEIGHTS) {
-      float4 sliding[8];
-
-      FOR_EACH (i, 8)
-        sliding[i] = 0.0f;
-      for (int tap = 0; tap < 2 * radius + 8; tap++) {
-        Run run = load_row (SOURCE, plane, x, top - radius + tap);
-
-        FOR_EACH (i, 7)
-          sliding[7 - i] = sliding[6 - i];
-        sliding[0] = weights[tap];
-        FOR_EACH (i, 8)
-          rows[i] = add_run (rows[i], run, sliding[i]);
-      }
-      store_square (PASS (out), FINISHING, plane, x, top, rows);
-      store_square (PASS (out), FINISHING, plane, x, top + 4, rows + 4);
-    } else if (SHAPE == SHAPE_BOX) {
-      const float share = 1.0f / (2 * radius + 1);
-      Run sum = sum_rows (SOURCE, plane, x, top - radius, top + radius);
-      float4 greatest = 0.0f;
-
-      for (int y = top; y < end; y += 4) {
-        FOR_EACH (i, 4) {
-          sum = add_run (sum, load_row (SOURCE, plane, x, y + i + radius), 1.0f);
-          if (WEIGHTED && any (sum.c[ALPHA] < STALE * greatest)) {
-            sum = sum_rows (SOURCE, plane, x, y + i - radius, y + i + radius + 1);
-            greatest = 0.0f;
-          }
-          greatest = AT_LEAST (greatest, sum.c[ALPHA]);
-          FOR_EACH (c, 4)
-            rows[i].c[c] = share * sum.c[c];
-          sum = add_run (sum, load_row (SOURCE, plane, x, y + i - radius), -1.0f);
-        }
-        store_square (PASS (out), FINISHING, plane, x, y, rows);
-      }
-    } else {
-      const int size = max (2 * radius >> SUB_Y (in, plane), 1);
-      int cell_end = top / size * size;
-      Run mean = ZERO_RUN;
-
-      for (int y = top; y < end; y += 4) {
-        FOR_EACH (i, 4) {
-          if (y + i >= cell_end && cell_end < height) {
-            const int count = min (size, height - cell_end);
-            const Run sum = sum_rows (SOURCE, plane, x, cell_end, cell_end + count);
-
-            FOR_EACH (c, 4)
-              mean.c[c] = sum.c[c] / count;
-            cell_end += size;
-          }
-          rows[i] = mean;
-        }
-        store_square (PASS (out), FINISHING, plane, x, y, rows);
-      }
-    }
-  }
+  ON_THIS_TILE (in, plane, x, top, 4, SHAPE == SHAPE_WEIGHTS ? ROWS : length & ~7,
+      filter_column (PASS (out), SOURCE, plane, x, top, radius, length, weights, FINISHING));
 }

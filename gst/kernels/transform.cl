@@ -140,25 +140,31 @@ make_texel (FRAME (in), int plane, int x, int y, BACK_PARAMETERS, float4 fill, b
       fill, covers.x * covers.y);
 }
 
+INLINE void
+transform_run (
+    FRAME (out), FRAME (in), int plane, int x, int y, BACK_PARAMETERS, float4 fill, int is_rigid)
+{
+  Run run = BLANK_RUN;
+
+#define MAKE_TEXEL(i, rigid) make_texel (PASS (in), plane, x + (i), y, BACK, fill, rigid)
+  if (METHOD == AUTO && is_rigid) {
+    run = run_of (
+        MAKE_TEXEL (0, true), MAKE_TEXEL (1, true), MAKE_TEXEL (2, true), MAKE_TEXEL (3, true));
+  } else {
+#pragma unroll 1
+    for (int i = 0; i < 4; i++) {
+      const float4 texel = MAKE_TEXEL (i, false);
+
+      FOR_EACH (c, 4)
+        run.c[c] = replace (run.c[c], i, pick (texel, c));
+    }
+  }
+  store_run (out, plane, x, y, run);
+}
+
 kernel void
 transform (FRAME (out), FRAME (in), BACK_PARAMETERS, float4 fill, int is_rigid)
 {
-  FOR_THIS_TILE (out, plane, x, y, 4, 1) {
-    Run run = BLANK_RUN;
-
-#define MAKE_TEXEL(i, rigid) make_texel (PASS (in), plane, x + (i), y, BACK, fill, rigid)
-    if (METHOD == AUTO && is_rigid) {
-      run = run_of (
-          MAKE_TEXEL (0, true), MAKE_TEXEL (1, true), MAKE_TEXEL (2, true), MAKE_TEXEL (3, true));
-    } else {
-#pragma unroll 1
-      for (int i = 0; i < 4; i++) {
-        const float4 texel = MAKE_TEXEL (i, false);
-
-        FOR_EACH (c, 4)
-          run.c[c] = replace (run.c[c], i, pick (texel, c));
-      }
-    }
-    store_run (out, plane, x, y, run);
-  }
+  ON_THIS_TILE (out, plane, x, y, 4, 1,
+      transform_run (PASS (out), PASS (in), plane, x, y, BACK, fill, is_rigid));
 }

@@ -52,19 +52,23 @@ DEFINE_MOVE_TILE (uchar)
 DEFINE_MOVE_TILE (ushort)
 DEFINE_MOVE_TILE (uint)
 
+INLINE void
+move_tile (FRAME (out), FRAME (in), int plane, int u, int x, int3 flip)
+{
+  if (TEXEL_SIZE (in, plane) == 1)
+    move_uchar_tile (PASS (out), PASS (in), plane, u, x, flip);
+  else if (TEXEL_SIZE (in, plane) == 2)
+    move_ushort_tile (PASS (out), PASS (in), plane, u, x, flip);
+  else
+    move_uint_tile (PASS (out), PASS (in), plane, u, x, flip);
+}
+
 kernel void
 transpose (FRAME (out), FRAME (in), int flip_x, int flip_y, int may_spill)
 {
   const int3 flip = (int3) (flip_x, flip_y, may_spill);
 
-  FOR_THIS_TILE (in, plane, u, x, 8, 8) {
-    if (TEXEL_SIZE (in, plane) == 1)
-      move_uchar_tile (PASS (out), PASS (in), plane, u, x, flip);
-    else if (TEXEL_SIZE (in, plane) == 2)
-      move_ushort_tile (PASS (out), PASS (in), plane, u, x, flip);
-    else
-      move_uint_tile (PASS (out), PASS (in), plane, u, x, flip);
-  }
+  ON_THIS_TILE (in, plane, u, x, 8, 8, move_tile (PASS (out), PASS (in), plane, u, x, flip));
 }
 
 #else
@@ -83,20 +87,26 @@ fetch (FRAME (in), int plane, int x, int y, int2 flip)
           load_texel (in, plane, u, MIRROR (flip.y, 2 * x + 1, HEIGHT (in))));
 }
 
+INLINE void
+make_runs (FRAME (out), FRAME (in), int plane, int left, int top, int2 flip)
+{
+  FOR_EACH_RUN (out, plane, row, column) {
+    const int x = RUN_X (out, plane, left, column), y = RUN_Y (out, plane, top, row);
+    float4 texels[4];
+
+    FOR_EACH (i, 4)
+      texels[i] = fetch (PASS (in), plane, x + i, y, flip);
+    store_run (out, plane, x, y, run_of (texels[0], texels[1], texels[2], texels[3]));
+  }
+}
+
 kernel void
 transpose (FRAME (out), FRAME (in), int flip_x, int flip_y)
 {
   BEGIN_BLOCK (out, left, top);
 
-  FOR_EACH_PLANE (out, plane)
-    FOR_EACH_RUN (out, plane, row, column) {
-      const int x = RUN_X (out, plane, left, column), y = RUN_Y (out, plane, top, row);
-      float4 texels[4];
-
-      FOR_EACH (i, 4)
-        texels[i] = fetch (PASS (in), plane, x + i, y, (int2) (flip_x, flip_y));
-      store_run (out, plane, x, y, run_of (texels[0], texels[1], texels[2], texels[3]));
-    }
+  ON_EACH_PLANE (
+      out, plane, make_runs (PASS (out), PASS (in), plane, left, top, (int2) (flip_x, flip_y)));
 }
 
 #endif

@@ -15,10 +15,10 @@ gst_cl_filter_neighbourhood (
   gboolean is_light =
       filter->radius == 1 && in->layout.channels[0] == 1 && !gst_cl_needs_weighting (&in->info);
   /* As many as fit into registers. */
-  gint rows = is_light && device->has_many_registers ? 8 : 4 / filter->radius;
+  gint rows = device->has_few_registers ? 1 + is_light
+      : is_light && !device->is_cpu     ? 8
+                                        : 4 / filter->radius;
 
-  if (!device->has_many_registers && !device->is_vector_cpu)
-    rows = is_light ? 2 : 1;
   gst_cl_launch_define (launch, "RADIUS", filter->radius);
   gst_cl_launch_define (launch, "ROWS", rows);
   gst_cl_launch_define (launch, "VARIANT", filter->variant);

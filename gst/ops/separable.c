@@ -8,7 +8,7 @@
 #include "gst/cl/kernel/copy.h"
 
 /* As in separable.cl. */
-#define ROWS 8
+#define MOST_ROWS 8
 enum {
   FINISH_NONE,
   FINISH_MERGE,
@@ -20,7 +20,7 @@ set_axis (GstCLSeparable *self, GstCLQueue *queue, guint axis, GstCLWeighFunc we
     gconstpointer data, GError **error)
 {
   const gint radius = axis ? self->radius_y : self->radius_x;
-  g_autofree cl_float4 *weights = g_new0 (cl_float4, 2 * radius + ROWS);
+  g_autofree cl_float4 *weights = g_new0 (cl_float4, 2 * radius + MOST_ROWS);
 
   for (guint c = 0; c < 4; c++) {
     gdouble sum = 0;
@@ -31,7 +31,7 @@ set_axis (GstCLSeparable *self, GstCLQueue *queue, guint axis, GstCLWeighFunc we
       weights[tap].s[c] /= sum;
   }
   return gst_cl_device_array_set (
-      &self->weights[axis], queue, weights, (2 * radius + ROWS) * sizeof *weights, error);
+      &self->weights[axis], queue, weights, (2 * radius + MOST_ROWS) * sizeof *weights, error);
 }
 
 gboolean
@@ -101,10 +101,11 @@ run_pass (const GstCLSeparable *self, const Stage *out, const Stage *in, const S
 {
   GstCLLaunch *launch =
       gst_cl_weighted_launch_new (&in->frame, "cl/separable.cl", "filter_columns");
+  gint rows = in->frame.context->device->has_few_registers ? 4 : MOST_ROWS;
   /* A running sum starts with all its rows, so it has to run for about as many. */
-  gint length =
-      self->shape == GST_CL_SHAPE_WEIGHTS ? ROWS : MAX (ROWS, GST_ROUND_UP_8 (radius / 2));
+  gint length = self->shape == GST_CL_SHAPE_WEIGHTS ? rows : MAX (8, GST_ROUND_UP_8 (radius / 2));
 
+  gst_cl_launch_define (launch, "ROWS", rows);
   gst_cl_launch_define (launch, "SHAPE", self->shape);
   gst_cl_launch_define (launch, "FINISH",
       !original            ? FINISH_NONE
@@ -139,8 +140,8 @@ gst_cl_separable_is_one_pass (
   /* What fits into a GPU's registers. */
   gint limit = layout.channels[0] > 2 && self->shape == GST_CL_SHAPE_WEIGHTS ? 4 : 6;
 
-  return context->device->has_many_registers && self->passes == 1 && self->shape != GST_CL_SHAPE_CELLS &&
-      MAX (self->radius_x, self->radius_y) <= limit &&
+  return !context->device->is_cpu && !context->device->has_few_registers && self->passes == 1 &&
+      self->shape != GST_CL_SHAPE_CELLS && MAX (self->radius_x, self->radius_y) <= limit &&
       (self->shape == GST_CL_SHAPE_BOX || self->radius_x == self->radius_y) &&
       !has_planar_alpha (info) && gst_cl_frame_can_be_regular (&layout, info->width);
 }

@@ -40,15 +40,15 @@ checks = {
   'elements/scaling': ['wide'],
   'elements/cloverlay': [],
   'elements/media': [],
-  'elements/filters': ['wide'],
-  'elements/clearpixels': ['wide'],
+  'elements/filters': ['wide', 'tiles'],
+  'elements/clearpixels': ['wide', 'tiles'],
   'elements/masks': ['layer', 'wide'],
   'elements/warping': [],
   'elements/clconvert': ['wide'],
   'elements/cltranspose': [],
   'elements/clprogram': [],
   'elements/clcompositor': [],
-  'elements/cldeinterlace': ['wide'],
+  'elements/cldeinterlace': ['wide', 'tiles'],
   'elements/cldeshake': [],
   'elements/cltonemap': ['wide'],
   'elements/formats': ['wide'],
@@ -111,6 +111,10 @@ foreach path, needs : checks
     env = check_env + rig_layer_env + {'RIG_MODES': 'discrete-gpu,slow-kernels'}
     env += 'wide' in needs ? {'GST_CHECKS': 'test_wide_*'} : {}
     test(name + '-discrete', program, env: env, kwargs: common)
+  endif
+  if 'tiles' in needs
+    env += {'RIG_MODES': 'discrete-gpu,many-registers'}
+    test(name + '-large-tiles', program, env: env, kwargs: common)
   endif
   if 'mali' in needs
     env = check_env + rig_layer_env + {'RIG_MODES': 'mali', 'GST_CL_TEST_ELEMENTS': 'cltranspose'}

@@ -73,6 +73,7 @@ def play_on_intel(prefix: Path, build: Path, pipeline: str) -> dict[str, Cost]:
             "OCL_ICD_VENDORS": prefix / LIBRARIES / "intel-opencl/libigdrcl.so",
             "RIG_ICD_VENDORS": prefix / LIBRARIES / "intel-opencl/libigdrcl.so",
             "GST_CL_DEVICE": "Intel",
+            "RIG_MODES": "tiled-surfaces",
             "NEOReadDebugKeys": 1,
             "SetCommandStreamReceiver": 1,
             "ProductFamilyOverride": "tgllp",

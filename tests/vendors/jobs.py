@@ -85,7 +85,7 @@ DEFAULTS = [
     Job("balance", "clbalance saturation=1.4 gamma=1.2"),
     Job("blur", "clblur"),
     Job("chroma key", "clchromakey", output="format=A420"),
-    Job("colour key", "clcolorkey", output="format=A420"),
+    Job("colour key", "clcolorkey", "format=RGBA", "format=RGBA"),
     Job("convolution", matrix(3)),
     Job("deshake", "cldeshake smoothing=1"),
     Job("download", "cldownload"),
@@ -104,7 +104,7 @@ DEFAULTS = [
     Job("remap", "clremap", more=MAPS),
     Job("transform", "cltransform angle=0.2"),
     Job("unsharp", "clunsharp"),
-    Job("upload", "clupload"),
+    Job("upload", "clupload name=e zero-copy=auto ! clbalance contrast=1.1"),
     Job("cross-fade", XFADE, more="{frames} ! e.sink_1"),
 ]
 

@@ -71,7 +71,10 @@ def measure(arguments: argparse.Namespace, job: Job) -> tuple[list[Build], list[
             if arguments.keep:
                 name = re.sub(r"\W+", "-", f"{job.name} {storage} {number}")
                 (arguments.keep / f"{name}.cl").write_text(source)
-            for compiler, build in {} if arguments.runtime_only else OTHERS.items():
+            # A user's plain kernel says nothing about ours.
+            if arguments.runtime_only or "cl/pixel.clh" not in source:
+                continue
+            for compiler, build in OTHERS.items():
                 try:
                     cost = build(arguments.compilers_dir, source)
                     builds.append(Build(job, storage, program, compiler, cost))

@@ -23,7 +23,7 @@ GstCLLaunch *gst_cl_launch_on (GstCLQueue *queue, const gchar *sources, const gc
 GstCLLaunch *gst_cl_launch_new_for_kernel (
     GstCLQueue *queue, GstCLKernel *kernel, guint n_dimensions);
 
-/* Runs a work item for each tile of each plane of @frame, as FOR_THIS_TILE expects. */
+/* Runs a work item for each tile of each plane of @frame, as ON_THIS_TILE expects. */
 gboolean gst_cl_launch_run_tiles (
     GstCLLaunch *launch, const GstCLFrame *frame, guint width, guint height, GError **error);
 

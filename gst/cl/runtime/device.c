@@ -54,8 +54,8 @@ gst_cl_device_new (cl_device_id id, GError **error)
   device->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
   device->is_cpu = (type & CL_DEVICE_TYPE_CPU) && !device->is_gpu;
   device->is_vector_cpu = device->is_cpu && lanes > 1;
-  device->has_many_registers =
-      !device->is_cpu && gst_cl_device_has_extension (device, "cl_nv_device_attribute_query");
+  device->has_few_registers = !device->is_vector_cpu &&
+      !gst_cl_device_has_extension (device, "cl_nv_device_attribute_query");
   device->has_fma = (floats & CL_FP_FMA) != 0;
   device->quirks = gst_cl_find_quirks (platform_name);
   device->shares_host_memory = unified;

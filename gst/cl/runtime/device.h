@@ -17,9 +17,9 @@ typedef struct {
   gboolean is_gpu, is_cpu;
   /* Kernels see it as DEVICE_IS_CPU. Mesa compiles for a CPU as for a GPU, a lane at a time. */
   gboolean is_vector_cpu;
-  /* A work item can keep 255 numbers in registers, and the compiler copes with the long code that
-   * uses them. NVIDIA's GPUs report that. On Intel's it has 128, and others are taken to be alike. */
-  gboolean has_many_registers;
+  /* Work items get small tiles. Intel's GPUs have 128 registers for each and rusticl uses no more,
+   * so that goes for all but a vector CPU and those that report NVIDIA's attributes. */
+  gboolean has_few_registers;
   gboolean has_fma; /* GST_CL_HAS_FMA: without it, fma () is done in software */
   GstCLQuirks quirks;
   /* Kernels can work on the host's memory, so a transfer copies nothing. */

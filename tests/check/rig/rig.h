@@ -64,6 +64,7 @@ typedef enum {
   RIG_MALI = 1 << 18, /* a GPU that shares the host's memory only through maps, as Arm's does */
   RIG_OWN_PITCH = 1 << 19, /* VA sharing works out a linear surface's pitch, and gets another */
   RIG_WRONG_PIXELS = 1 << 20, /* some bytes of each downloaded frame are a little off */
+  RIG_MANY_REGISTERS = 1 << 21, /* it reports as NVIDIA's GPUs do, which get larger tiles */
 } RigModes;
 
 guint rig_count (RigCounter counter);

@@ -18,6 +18,7 @@ read_modes_from_environment (void)
     { "slow-launches", RIG_SLOW_LAUNCHES },
     { "slow-calls", RIG_SLOW_CALLS },
     { "vector-cpu", RIG_VECTOR_CPU },
+    { "many-registers", RIG_MANY_REGISTERS },
     { "serial", RIG_SERIAL },
     { "va-sharing", RIG_VA_SHARING },
     { "khr-dma-buf", RIG_KHR_DMA_BUF },

@@ -11,6 +11,7 @@ static const Offer extensions[] = {
   { RIG_VA_SHARING, "cl_intel_va_api_media_sharing" },
   { RIG_KHR_DMA_BUF | RIG_NEO_DMA_BUF, "cl_khr_external_memory" },
   { RIG_KHR_DMA_BUF, "cl_khr_external_memory_dma_buf" },
+  { RIG_MANY_REGISTERS, "cl_nv_device_attribute_query" },
   { RIG_ARM_DMA_BUF, "cl_arm_import_memory" },
   { RIG_ARM_DMA_BUF, "cl_arm_import_memory_dma_buf" },
 };
