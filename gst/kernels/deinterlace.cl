@@ -44,12 +44,14 @@ scale_alpha (Run run)
 }
 
 /* What a work item keeps of the rows that it loads, as whole codes, so that ties are ties. Counted
- * from its first missing row, `own` starts 3 rows above, `sums` 4, `changes` too, and the rest 1.
+ * from its first missing row, `own` starts 3 rows above, `sums` 4, `changes` too, and the other
+ * rows 1.
  */
 typedef struct {
   Run own[MISSING + 3], left[MISSING + 1], right[MISSING + 1];
   Run sums[MISSING + 4], changes[MISSING + 4]; /* of `early` and `late` */
   Run to_past[MISSING + 1], to_future[MISSING + 1]; /* how far those are from `now` */
+  Run drifts[MISSING]; /* the greater of those, summed about each missing row */
 } Window;
 
 /* One component of that, about one missing row. */
@@ -146,6 +148,10 @@ load_near_row (Window *w, FRAMES_PARAMETERS, FRAME (out), int plane, int x, int 
 {
   w->to_past[i] = find_distance (load_row (past, plane, x, y, 0), w->own[i + 1]);
   w->to_future[i] = find_distance (load_row (future, plane, x, y, 0), w->own[i + 1]);
+  FOR_EACH (c, 4)
+    if (i > 0)
+      w->drifts[i - 1].c[c] = max (w->to_past[i - 1].c[c] + w->to_past[i].c[c],
+          w->to_future[i - 1].c[c] + w->to_future[i].c[c]);
   if (METHOD == METHOD_YADIF) {
     w->left[i] = load_row (now, plane, x, y, -1);
     w->right[i] = load_row (now, plane, x, y, 1);
@@ -180,9 +186,7 @@ estimate (const Window *w, int row, int c)
   FOR_EACH (i, 5)
     r.sums[i] = w->sums[row + i].c[c];
   r.change = w->changes[row + 2].c[c];
-  r.motion = halve (max (r.change,
-      max (w->to_past[row].c[c] + w->to_past[row + 1].c[c],
-          w->to_future[row].c[c] + w->to_future[row + 1].c[c])));
+  r.motion = halve (max (r.change, w->drifts[row].c[c]));
 
   const float4 mean = halve (r.sums[2]), leeway = find_leeway (&r);
   if (METHOD == METHOD_YADIF)

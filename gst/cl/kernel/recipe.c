@@ -176,16 +176,29 @@ check_no_stand_in (cl_kernel kernel, GError **error)
   return TRUE;
 }
 
+static gboolean
+leaves_inlining (const GstCLRecipe *self, const GstCLDevice *device)
+{
+  gboolean leaves = (device->quirks & GST_CL_QUIRK_MUST_INLINE_ITSELF) &&
+      !(device->quirks & GST_CL_QUIRK_TAKES_CLANG_OPTIONS);
+  GstCLRole role;
+
+  for (gsize at = 0; device->is_cpu && find_next (self, GST_CL_INGREDIENT_ROLE, &at, &role);)
+    leaves &= !role.images;
+  return leaves;
+}
+
 static void
 append_defines (const GstCLRecipe *self, GString *source, const GstCLDevice *device)
 {
-  gboolean leaves_inlining = (device->quirks & GST_CL_QUIRK_INLINES_SLOWLY) != 0;
   const gchar *name;
   gint value;
 
-  g_string_append_printf (source, "#define DEVICE_IS_CPU %d\n#define GST_CL_HAS_FMA %d\n",
-      device->is_vector_cpu, device->has_fma);
-  g_string_append_printf (source, "#define GST_CL_DRIVER_INLINES %d\n", leaves_inlining);
+  g_string_append_printf (source,
+      "#define DEVICE_IS_CPU %d\n#define GST_CL_HAS_FMA %d\n#define GST_CL_DRIVER_INLINES %d\n"
+      "#define GST_CL_COPIED %s\n",
+      device->is_vector_cpu, device->has_fma, leaves_inlining (self, device),
+      device->quirks & GST_CL_QUIRK_LOSES_WRITES_TO_STRUCTS ? "volatile" : "");
   for (gsize at = 0; (name = find_next (self, GST_CL_INGREDIENT_DEFINE, &at, &value));)
     g_string_append_printf (source, "#define %s (%d)\n", name, value);
 }
@@ -221,9 +234,10 @@ gst_cl_recipe_build (const GstCLRecipe *self, GstCLContext *context, GError **er
 
   gboolean has_stand_ins = strstr (source->str, STAND_IN_MARK) != NULL;
   /* The application's options, which may relax the arithmetic, are not for our own kernels. */
-  g_autofree gchar *options =
-      g_strconcat ("-w -cl-denorms-are-zero ", has_stand_ins ? "-cl-kernel-arg-info " : "",
-          is_built_in (self) ? "" : context->build_options, NULL);
+  g_autofree gchar *options = g_strconcat ("-w -cl-denorms-are-zero ",
+      context->device->quirks & GST_CL_QUIRK_TAKES_CLANG_OPTIONS ? "-disable-llvm-passes " : "",
+      has_stand_ins ? "-cl-kernel-arg-info " : "", is_built_in (self) ? "" : context->build_options,
+      NULL);
   cl_program program = gst_cl_program_build (context, source->str, options, error);
   if (!program)
     return NULL;

@@ -28,7 +28,7 @@ GstCLDevice *
 gst_cl_device_new (cl_device_id id, GError **error)
 {
   g_autoptr (GstCLDevice) device = g_new0 (GstCLDevice, 1);
-  g_autofree gchar *extensions = NULL;
+  g_autofree gchar *extensions = NULL, *version = NULL;
   gchar platform_name[256] = "";
   cl_device_type type;
   cl_device_fp_config floats;
@@ -44,6 +44,7 @@ gst_cl_device_new (cl_device_id id, GError **error)
       !GET (CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group_size) ||
       !get_text (id, CL_DEVICE_NAME, &device->name, error) ||
       !get_text (id, CL_DEVICE_EXTENSIONS, &extensions, error) ||
+      !get_text (id, CL_DRIVER_VERSION, &version, error) ||
       !GST_CL_CALL (error, clGetPlatformInfo, device->platform, CL_PLATFORM_NAME,
           sizeof platform_name, platform_name, NULL))
     return NULL;
@@ -57,7 +58,7 @@ gst_cl_device_new (cl_device_id id, GError **error)
   device->has_few_registers = !device->is_vector_cpu &&
       !gst_cl_device_has_extension (device, "cl_nv_device_attribute_query");
   device->has_fma = (floats & CL_FP_FMA) != 0;
-  device->quirks = gst_cl_find_quirks (platform_name);
+  device->quirks = gst_cl_find_quirks (platform_name, version);
   device->shares_host_memory = unified;
   device->has_images = images;
   device->throughput = (guint64) units * megahertz;

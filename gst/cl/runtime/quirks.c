@@ -4,43 +4,46 @@
  */
 #include "quirks.h"
 
-typedef struct {
-  const gchar *platform;
-  GstCLQuirks quirks;
-  const gchar *remedy;
-} Driver;
+#define RELEASE(major, minor) (1000 * (major) + (minor))
 
-static const Driver drivers[] = {
-  { "ARM Platform", GST_CL_QUIRK_SHARES_ONLY_BY_MAP },
-  { "NVIDIA CUDA", GST_CL_QUIRK_THREADS_TAKE_TURNS },
-  { "Portable Computing Language", 0,
-      "PoCL needs a cache folder that it can write, by default in the home folder. Set "
-      "POCL_CACHE_DIR to one" },
-  { "rusticl",
+/* A driver has the quirks of every row that matches it. */
+static const struct {
+  const gchar *platform;
+  guint before; /* a release, or 0 for all */
+  GstCLQuirks quirks;
+} drivers[] = {
+  { "ARM Platform", 0, GST_CL_QUIRK_SHARES_ONLY_BY_MAP },
+  { "NVIDIA CUDA", 0, GST_CL_QUIRK_THREADS_TAKE_TURNS },
+  { "rusticl", 0,
       GST_CL_QUIRK_FINISH_NEEDS_MARKER | GST_CL_QUIRK_FREES_IMAGES_IN_USE |
-          GST_CL_QUIRK_INLINES_SLOWLY | GST_CL_QUIRK_UNDERSTATES_GROUPS,
-      "Set RUSTICL_ENABLE to your GPU's Mesa driver, such as radeonsi or iris" },
-  { NULL },
+          GST_CL_QUIRK_MUST_INLINE_ITSELF | GST_CL_QUIRK_UNDERSTATES_GROUPS },
+  { "rusticl", RELEASE (25, 1), GST_CL_QUIRK_TAKES_CLANG_OPTIONS },
+  { "rusticl", RELEASE (26, 2), GST_CL_QUIRK_LOSES_WRITES_TO_STRUCTS },
 };
 
-static const Driver *
-find_driver (const gchar *platform)
-{
-  const Driver *driver = drivers;
-
-  while (driver->platform && !g_str_equal (driver->platform, platform))
-    driver++;
-  return driver;
-}
-
 GstCLQuirks
-gst_cl_find_quirks (const gchar *platform)
+gst_cl_find_quirks (const gchar *platform, const gchar *version)
 {
-  return find_driver (platform)->quirks;
+  gchar *rest;
+  guint major = g_ascii_strtoull (version, &rest, 10);
+  guint release = RELEASE (major, *rest ? g_ascii_strtoull (rest + 1, NULL, 10) : 0);
+  GstCLQuirks quirks = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (drivers); i++) {
+    if (g_str_equal (drivers[i].platform, platform) &&
+        (drivers[i].before == 0 || release < drivers[i].before))
+      quirks |= drivers[i].quirks;
+  }
+  return quirks;
 }
 
 const gchar *
 gst_cl_find_remedy (const gchar *platform)
 {
-  return find_driver (platform)->remedy;
+  if (g_str_equal (platform, "Portable Computing Language"))
+    return "PoCL needs a cache folder that it can write, by default in the home folder. Set "
+           "POCL_CACHE_DIR to one";
+  if (g_str_equal (platform, "rusticl"))
+    return "Set RUSTICL_ENABLE to your GPU's Mesa driver, such as radeonsi or iris";
+  return NULL;
 }
