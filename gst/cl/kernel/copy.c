@@ -26,11 +26,12 @@ rows_match_images (const GstCLFrame *buffer, const GstCLFrame *image)
   return TRUE;
 }
 
-/* A CPU driver's own copy is a memcpy, which no kernel comes near. */
+/* A CPU driver's own copy is a memcpy, which no kernel comes near. llvmpipe is left out: in Mesa
+ * 25.0, its copies between a buffer and an image misplace a plane that has an offset. */
 static gboolean
 driver_copies_faster (const GstCLFrame *to, const GstCLFrame *from)
 {
-  if (!to->context->device->is_cpu || !gst_cl_layout_is_equal (&to->layout, &from->layout) ||
+  if (!to->context->device->is_vector_cpu || !gst_cl_layout_is_equal (&to->layout, &from->layout) ||
       to->is_imported || from->is_imported || (to->images && from->images))
     return FALSE;
   if (to->images)
