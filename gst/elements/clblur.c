@@ -133,6 +133,8 @@ prepare (GstCLFilter *filter, GstBuffer *input)
   blur->passes = self->current.passes;
   blur->components = self->mask.components = self->current.planes;
   choose_strength (self);
+  gst_cl_separable_watch_radii (
+      blur, self, (const gchar *[]){ "sigma", "radius", "radius-y", NULL });
   /* Where rectangles overlap, the strongest mask has to be on top. */
   if (self->is_automatic)
     g_array_sort (self->areas, compare_sizes);

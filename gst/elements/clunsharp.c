@@ -68,6 +68,9 @@ prepare (GstCLFilter *filter, GstBuffer *input)
     plan_step (self, &self->steps[0], info, LUMA);
     plan_step (self, &self->steps[1], info, PLANES_COLOUR & ~LUMA);
   }
+  for (guint i = 0; i < 2; i++)
+    gst_cl_separable_watch_radii (
+        &self->steps[i].mask, self, (const gchar *[]){ "luma-size", "chroma-size", NULL });
   if (!mask->components)
     return GST_CL_WORK_NONE;
   return gst_cl_separable_is_one_pass (mask, state->context, info) ? GST_CL_WORK_NEW_FRAME

@@ -132,6 +132,30 @@ run_pass (const GstCLSeparable *self, const Stage *out, const Stage *in, const S
   return gst_cl_launch_run_tiles (launch, &in->frame, 4, length, error);
 }
 
+/* Rounding lets two sigmas share a build. */
+static gint
+radius_to_build (const GstCLSeparable *self, guint axis)
+{
+  const gint radius = axis ? self->radius_y : self->radius_x;
+
+  return self->shape == GST_CL_SHAPE_BOX ? radius : GST_ROUND_UP_2 (radius);
+}
+
+void
+gst_cl_separable_watch_radii (
+    GstCLSeparable *self, gpointer element, const gchar *const *properties)
+{
+  const gint *built = self->built_radii;
+
+  for (; *properties && gst_object_has_active_control_bindings (element); properties++) {
+    g_autoptr (GstControlBinding) binding = gst_object_get_control_binding (element, *properties);
+
+    self->radii_vary |= binding != NULL;
+  }
+  self->radii_vary |= (built[0] || built[1]) && (self->radius_x || self->radius_y) &&
+      (built[0] != radius_to_build (self, 0) || built[1] != radius_to_build (self, 1));
+}
+
 gboolean
 gst_cl_separable_is_one_pass (
     const GstCLSeparable *self, GstCLContext *context, const GstVideoInfo *info)
@@ -140,8 +164,9 @@ gst_cl_separable_is_one_pass (
   /* What fits into a GPU's registers. */
   gint limit = layout.channels[0] > 2 && self->shape == GST_CL_SHAPE_WEIGHTS ? 4 : 6;
 
-  return !context->device->is_cpu && !context->device->has_few_registers && self->passes == 1 &&
-      self->shape != GST_CL_SHAPE_CELLS && MAX (self->radius_x, self->radius_y) <= limit &&
+  return !context->device->is_cpu && !context->device->has_few_registers && !self->radii_vary &&
+      self->passes == 1 && self->shape != GST_CL_SHAPE_CELLS &&
+      MAX (self->radius_x, self->radius_y) <= limit &&
       (self->shape == GST_CL_SHAPE_BOX || self->radius_x == self->radius_y) &&
       !has_planar_alpha (info) && gst_cl_frame_can_be_regular (&layout, info->width);
 }
@@ -163,11 +188,10 @@ run_one_pass (GstCLSeparable *self, const GstCLFrame *out, const GstCLFrame *in,
   /* A work item also filters the rows above and below its own. */
   gint rows = is_box && self->radius_y > 2 ? 12 : 8;
 
-  /* Rounding spares a sigma that changes half of its builds. */
-  gst_cl_launch_define (
-      launch, "RADIUS_X", is_box ? self->radius_x : GST_ROUND_UP_2 (self->radius_x));
-  gst_cl_launch_define (
-      launch, "RADIUS_Y", is_box ? self->radius_y : GST_ROUND_UP_2 (self->radius_y));
+  for (guint axis = 0; axis < 2; axis++) {
+    self->built_radii[axis] = radius_to_build (self, axis);
+    gst_cl_launch_define (launch, axis ? "RADIUS_Y" : "RADIUS_X", self->built_radii[axis]);
+  }
   gst_cl_launch_define (launch, "ROWS", rows);
   gst_cl_launch_define (launch, "IS_BOX", is_box);
   gst_cl_launch_define (launch, "SHARPENS", self->sharpens);
@@ -219,4 +243,5 @@ gst_cl_separable_clear (GstCLSeparable *self)
     g_clear_pointer (&self->between[i], gst_cl_frame_free);
   }
   g_clear_pointer (&self->aligned, gst_cl_frame_free);
+  self->radii_vary = self->built_radii[0] = self->built_radii[1] = 0;
 }

@@ -22,6 +22,8 @@ typedef struct {
   gboolean sharpens;
   cl_float4 amounts;
 
+  gboolean radii_vary;
+  gint built_radii[2]; /* those of the one pass, once it has run */
   GstCLDeviceArray weights[2]; /* across, and down if the radii differ */
   /* The second of each pair holds the first one's alpha for each plane, if alpha is planar. */
   GstCLFrame *transposed[2], *between[2], *aligned;
@@ -34,6 +36,12 @@ typedef gdouble (*GstCLWeighFunc) (gconstpointer data, guint axis, guint compone
 /* For GST_CL_SHAPE_WEIGHTS, once the radii are set. */
 gboolean gst_cl_separable_set_weights (GstCLSeparable *filter, GstCLQueue *queue,
     GstCLWeighFunc weigh, gconstpointer data, GError **error);
+
+/* The one pass is built for its radii. So it is given up for good once they have changed, or if one
+ * of the @properties of @element (NULL-terminated) has a controller. Call it once the radii are
+ * set. */
+void gst_cl_separable_watch_radii (
+    GstCLSeparable *filter, gpointer element, const gchar *const *properties);
 
 /* Whether a whole frame takes one pass, which needs a copy if it is to work in place. */
 gboolean gst_cl_separable_is_one_pass (

@@ -32,7 +32,8 @@ check_env = {
 
 # `layer` loads the rig's OpenCL layer. `discrete` runs a test again on a device disguised as a GPU
 # with memory of its own, and `wide` only its cases test_wide_*, whose frames get a GPU's own
-# kernels. `mali` runs it again on a GPU that shares memory by maps, and `boards` links
+# kernels. `tiles` runs those once more, on a GPU with as many registers as NVIDIA's.
+# `mali` runs it again on a GPU that shares memory by maps, and `boards` links
 # rig-boards.h. `fork` gives each case a process, and so a rig, of its own. The slowest come first.
 checks = {
   'elements/conformance': [],
@@ -76,7 +77,7 @@ checks = {
   'libs/faults': ['layer', 'discrete', 'mali'],
   'libs/geometry': [],
   'libs/queue': ['layer', 'discrete'],
-  'libs/resources': ['layer', 'discrete'],
+  'libs/resources': ['layer', 'discrete', 'tiles'],
   'libs/support': [],
 }
 if codecparsers_dep.found()

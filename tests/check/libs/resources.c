@@ -5,6 +5,7 @@
 #include "support/support.h"
 
 #include <CL/cl.h>
+#include <gst/controller/controller.h>
 
 #define VIDEO "video/x-raw,format=NV12,width=32,height=16"
 #define MAIN_JOB \
@@ -158,6 +159,44 @@ GST_START_TEST (test_new_sizes_and_values_build_nothing)
 }
 GST_END_TEST
 
+static const char *const radii[][2] = { { "clblur", "sigma" }, { "clblur method=box", "radius" },
+  { "clunsharp", "luma-size" } };
+
+/* A GPU with many registers builds a steady radius into its kernel. There, a change that no
+ * controller has announced costs the two general kernels, once. */
+GST_START_TEST (test_moving_radius_builds_nothing)
+{
+  const gboolean is_controlled = __i__ % 2 == 0;
+  const char *element = radii[__i__ / 2][0], *property = radii[__i__ / 2][1];
+  g_autoptr (Pipeline) filter = filter_new ("%s name=e", element);
+  g_autoptr (Picture) picture = picture_new (FORMAT (GRAY8), 256, 16, NULL);
+  GstObject *object = GST_OBJECT (pipeline_get (filter, "e"));
+  g_autoptr (GstControlSource) source = gst_interpolation_control_source_new ();
+  guint builds = 0;
+
+  if (is_controlled)
+    gst_object_add_control_binding (
+        object, gst_direct_control_binding_new_absolute (object, property, source));
+  for (int radius = 2; radius < 40; radius++) {
+    g_autofree char *text = g_strdup_printf ("%d", radius);
+
+    if (is_controlled)
+      gst_timed_value_control_source_set (GST_TIMED_VALUE_CONTROL_SOURCE (source), 0, radius);
+    else
+      gst_util_set_object_arg (G_OBJECT (object), property, text);
+    filter_push (filter, 0, picture, LAYOUT_DEFAULT);
+    read_frames (filter, 1);
+    if (radius == 2)
+      builds = rig_count (RIG_CL_BUILDS);
+  }
+  g_auto (GValue) last = G_VALUE_INIT;
+  g_object_get_property (G_OBJECT (object), property, g_value_init (&last, G_TYPE_INT));
+  fail_unless_equals_int (g_value_get_int (&last), 39);
+  fail_unless (rig_count (RIG_CL_BUILDS) - builds <=
+      (!is_controlled && rig_get_modes () & RIG_MANY_REGISTERS ? 2 : 0));
+}
+GST_END_TEST
+
 GST_START_TEST (test_one_launch_and_one_transfer_each_way)
 {
   g_autoptr (Pipeline) pipeline = pipeline_new (
@@ -277,7 +316,8 @@ resources_suite (void)
   tcase_add_loop_test (tcase, test_failed_call_is_named, 0, G_N_ELEMENTS (vital_calls));
   tcase_add_test (tcase, test_device_is_lost_while_playing);
   tcase_add_test (tcase, test_lost_context_of_the_application_is_reported);
-  /* Last, since its context stays alive. */
+  /* Last, since their context stays alive. */
+  tcase_add_loop_test (tcase, test_moving_radius_builds_nothing, 0, 2 * G_N_ELEMENTS (radii));
   tcase_add_test (tcase, test_new_sizes_and_values_build_nothing);
   return suite;
 }
