@@ -60,6 +60,14 @@ if gst_va_dep.found()
   private_args += '-DHAVE_VA'
 endif
 
+gst_d3d11_dep = dependency('gstreamer-d3d11-1.0', version: gst_required,
+  required: get_option('d3d11').require(is_windows, error_message: 'it is for Windows'))
+if gst_d3d11_dep.found()
+  gstcl_sources += files('interop/d3d11.c', 'interop/d3d11copy.c')
+  private_deps += gst_d3d11_dep
+  private_args += ['-DHAVE_D3D11', '-DCOBJMACROS']
+endif
+
 gst_analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.24',
   required: get_option('analytics'))
 if gst_analytics_dep.found()

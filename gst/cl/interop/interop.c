@@ -21,10 +21,16 @@
 #else
 #define IF_DMA_BUF(kinds)
 #endif
+#ifdef HAVE_D3D11
+#define IF_D3D11(kinds) kinds
+#else
+#define IF_D3D11(kinds)
+#endif
 
 #define KINDS(KIND) \
   IF_VA (KIND (va) KIND (vaapi)) \
   IF_CUDA (KIND (cuda)) \
+  IF_D3D11 (KIND (d3d11)) \
   IF_DMA_BUF (KIND (dma_buf)) \
   KIND (host)
 
