@@ -46,12 +46,18 @@ gst_check_dep = dependency('gstreamer-check-1.0', version: gst_required,
   required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if gst_check_dep.found()
   gst_app_dep = dependency('gstreamer-app-1.0', version: gst_required)
-  subdir('tests/check/rig')
+  if not is_windows
+    subdir('tests/check/rig')
+  endif
   subdir('tests/check')
-  subdir('tests/examples')
-  subdir('tests/docs')
-  subdir('tests/benchmarks')
-  subdir('tests/vendors')
+  if not is_windows
+    subdir('tests/examples')
+    subdir('tests/docs')
+    subdir('tests/benchmarks')
+    subdir('tests/vendors')
+  elif meson.is_cross_build()
+    subdir('tests/windows')
+  endif
 endif
 
 devenv = environment()

@@ -26,7 +26,8 @@ support_dep = declare_dependency(
   dependencies: check_deps)
 
 check_env = {
-  'GST_PLUGIN_PATH': meson.project_build_root() / 'gst',
+  # GStreamer would load and unload the library too, after which Wine forgets the stand-ins.
+  'GST_PLUGIN_PATH': meson.project_build_root() / (is_windows ? 'gst/elements' : 'gst'),
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
 }
 
@@ -87,8 +88,23 @@ if has_dma_buf
   checks += {'interop/dma-buf': ['layer', 'fork', 'boards']}
   checks += {'interop/rockchip': ['layer', 'fork', 'boards']}
 endif
-if rig_has_va and gst_va_dep.found()
+if gst_va_dep.found() and rig_has_va
   checks += {'interop/va': ['va', 'fork']}
+endif
+
+check_settings = {'timeout': 900, 'workdir': meson.project_source_root()}
+
+# The rig needs POSIX. These suites skip their few cases that use it, and the others depend on it.
+if is_windows
+  foreach path, needs : checks
+    if (path.startswith('elements/') and path != 'elements/vulkantranspose') or path in [
+        'libs/api', 'libs/geometry', 'libs/support']
+      name = path.replace('/', '-')
+      test(name, executable(name, path + '.c', '../windows/no-rig.c', dependencies: support_dep),
+        env: check_env, depends: plugins, suite: 'check', kwargs: check_settings)
+    endif
+  endforeach
+  subdir_done()
 endif
 
 foreach path, needs : checks
@@ -97,11 +113,9 @@ foreach path, needs : checks
     export_dynamic: get_option('b_sanitize') == 'thread',
     dependencies: [support_dep, 'va' in needs ? rig_va_dep : rig_dep,
       'boards' in needs ? rig_boards_dep : []])
-  common = {
+  common = check_settings + {
     'depends': plugins + ('va' in needs ? rig_va_depends : rig_depends),
     'suite': path == 'libs/faults' ? 'faults' : 'check',
-    'timeout': 900,
-    'workdir': meson.project_source_root(),
   }
   env = check_env
   env += 'layer' in needs ? rig_layer_env : {}

@@ -37,6 +37,15 @@ shade_after (Pipeline *filter, int shade, int width)
 #define next_shade(filter) shade_after (filter, 0, 8)
 
 static inline void
+await_shade (Pipeline *filter, int old, int wanted)
+{
+  for (int tries = 0, shade; (shade = next_shade (filter)) != wanted; tries++) {
+    fail_unless (shade == old && tries < 3000, "the shade is %d, not %d", shade, wanted);
+    g_usleep (10 * G_TIME_SPAN_MILLISECOND);
+  }
+}
+
+static inline void
 set_params (Pipeline *filter, const char *params)
 {
   gst_util_set_object_arg (G_OBJECT (pipeline_get (filter, "p")), "params", params);

@@ -240,7 +240,9 @@ GST_START_TEST (test_unreadable_source)
   expect_refusal (filter_new ("clprogram"), "location", "code");
   expect_refusal (program_new_from_file (scratch_file ("missing.cl", NULL, 0)), "missing.cl", NULL);
   expect_refusal (program_new_from_file ("tests/check"), "tests/check", NULL);
+#ifdef G_OS_UNIX
   expect_refusal (program_new_from_file ("/dev/zero"), "/dev/zero", "4 MiB");
+#endif
   expect_refusal (program_new_from_file (scratch_file ("huge.cl", huge, -1)), "huge.cl", "4 MiB");
   expect_refusal (program_new (huge, ""), "4 MiB", NULL);
   expect_refusal (program_new_from_file (scratch_file ("empty.cl", "", 0)), "empty.cl", NULL);

@@ -15,15 +15,6 @@ watcher_new (const char *name, const char *code)
 }
 
 static void
-await_shade (Pipeline *filter, int old, int wanted)
-{
-  for (int tries = 0, shade; (shade = next_shade (filter)) != wanted; tries++) {
-    fail_unless (shade == old && tries < 3000, "the shade is %d, not %d", shade, wanted);
-    g_usleep (10 * G_TIME_SPAN_MILLISECOND);
-  }
-}
-
-static void
 await_warning (Pipeline *filter, int shade, const char *text)
 {
   for (int tries = 0; pipeline_count_warnings (filter, text) == 0; tries++) {
@@ -154,6 +145,7 @@ GST_START_TEST (test_saved_texture)
 }
 GST_END_TEST
 
+#ifdef G_OS_UNIX
 static gpointer
 set_location (gpointer element)
 {
@@ -189,6 +181,7 @@ GST_START_TEST (test_stream_does_not_wait_for_an_edit)
   await_shade (filter, 4, 8);
 }
 GST_END_TEST
+#endif
 
 static Suite *
 editing_suite (void)
@@ -203,7 +196,9 @@ editing_suite (void)
   tcase_add_loop_test (tcase, test_bad_setting, 0, G_N_ELEMENTS (bad_settings));
   tcase_add_test (tcase, test_new_argument_in_a_saved_file);
   tcase_add_test (tcase, test_saved_texture);
+#ifdef G_OS_UNIX
   tcase_add_loop_test (tcase, test_stream_does_not_wait_for_an_edit, 0, 2);
+#endif
   return suite;
 }
 

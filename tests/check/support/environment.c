@@ -5,6 +5,13 @@
 
 #include <glib/gstdio.h>
 
+/* Windows's own _exit () still waits for each DLL to clean up. */
+#ifdef G_OS_WIN32
+#include <fcntl.h>
+#include <windows.h>
+#define _exit(status) (fflush (NULL), TerminateProcess (GetCurrentProcess (), status))
+#endif
+
 static char *scratch_folder;
 /* Khronos's loader cuts OCL_ICD_FILENAMES short as it reads it. */
 static GStrv first_environment;
@@ -15,7 +22,11 @@ run_without_forking (void)
 {
   g_setenv ("CK_FORK", "no", FALSE);
   first_environment = g_get_environ ();
-  setvbuf (stdout, NULL, _IOLBF, 0);
+  setvbuf (stdout, NULL, _IOLBF, BUFSIZ);
+#ifdef G_OS_WIN32
+  /* The cases are counted from lines that end as on Linux. */
+  _setmode (STDOUT_FILENO, _O_BINARY);
+#endif
 }
 
 static int n_skipped;
@@ -82,6 +93,8 @@ scratch_file (const char *name, const char *contents, gssize length)
   }
 
   g_autofree char *path = g_build_filename (scratch_folder, name, NULL);
+  /* In a launch line, a backslash would be an escape. */
+  g_strdelimit (path, G_DIR_SEPARATOR_S, '/');
   if (contents)
     fail_unless (g_file_set_contents (path, contents, length, NULL), "cannot write %s", path);
   return g_intern_string (path);
@@ -92,6 +105,10 @@ in_process_with (const char *test_name, const char *variable, const char *value)
 {
   if (g_strcmp0 (g_getenv (variable), value) == 0)
     return TRUE;
+#ifdef G_OS_WIN32
+  skip ("under Wine, a new process does not hand %s to the driver", variable);
+  return FALSE;
+#endif
 
   g_auto (GStrv) environment =
       g_environ_setenv (g_strdupv (first_environment), variable, value, TRUE);

@@ -4,6 +4,11 @@
 #include <gst/app/gstappsink.h>
 #include <unistd.h>
 
+/* Windows has no alarm, so there only Meson's limit ends a hang. */
+#ifdef G_OS_WIN32
+#define alarm(seconds)
+#endif
+
 #define POLL_INTERVAL (20 * GST_MSECOND)
 #define CL_CONTEXT_TYPE "gst.cl.context"
 
