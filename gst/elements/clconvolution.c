@@ -85,7 +85,9 @@ process (GstCLFilter *filter, const GstCLFrame *in, const GstCLFrame *out, GErro
           &self->weights, out->queue, weights, self->n_weights * sizeof *weights, error))
     return FALSE;
 
-  GstCLNeighbourhood convolution = { "cl/convolution.cl cl/neighbourhood.cl",
+  gboolean goes_by_rows = out->context->device->has_few_registers && self->n_weights > 9;
+  GstCLNeighbourhood convolution = { goes_by_rows ? "cl/rowwise.cl"
+                                                  : "cl/convolution.cl cl/neighbourhood.cl",
     sqrt (self->n_weights) / 2, 0, self->current.planes, { { self->current.bias / 255 } },
     self->weights.buffer };
   return gst_cl_filter_neighbourhood (out, in, &convolution, error);

@@ -182,9 +182,12 @@ make_missing_rows (GstCLDeinterlace *self, const GstCLFrame *out, Fields fields,
     joins_chroma &= has_chroma_pairs (fields.frames[i]);
 
   const gint n_missing = (joins_chroma ? 4 : 2) / (device->has_few_registers ? 2 : 1);
+  const gboolean by_texels =
+      device->has_few_registers && out->layout.channels[0] > 2 && out->layout.n_planes == 1;
   const GstCLFrame target = view_frame (out, joins_chroma);
 
   gst_cl_launch_define (launch, "METHOD", method);
+  gst_cl_launch_define (launch, "BY_TEXELS", by_texels);
   gst_cl_launch_define (launch, "MISSING", n_missing);
   gst_cl_launch_define (launch, "ALTERNATE", self->is_alternate);
   gst_cl_launch_output (launch, "out", &target);
@@ -194,7 +197,7 @@ make_missing_rows (GstCLDeinterlace *self, const GstCLFrame *out, Fields fields,
     gst_cl_launch_input (launch, inputs[i].name, &view);
   }
   gst_cl_launch_int (launch, fields.is_top);
-  return gst_cl_launch_run_tiles (launch, &target, 4, 2 * n_missing, error);
+  return gst_cl_launch_run_tiles (launch, &target, by_texels ? 1 : 4, 2 * n_missing, error);
 }
 
 static Fields

@@ -125,10 +125,18 @@ blend_run (Run below, Run ink, float alpha, float4 inside)
   return result;
 }
 
-/* Of the pixels in each of a block's eight columns. */
+/* Of the pixels that each subsampled sample of a block belongs to. */
 typedef struct {
-  float8 chroma[3], count;
+  float4 chroma[3], count;
 } Sums;
+
+INLINE float4
+sum_pairs (float4 pixels, int column)
+{
+  const float2 pairs = pixels.even + pixels.odd;
+
+  return column ? (float4) (0.0f, 0.0f, pairs) : (float4) (pairs, 0.0f, 0.0f);
+}
 
 INLINE void
 blend_pixels (
@@ -152,10 +160,9 @@ blend_pixels (
     if (!SUB_X (out, 1) || c == 0 || c == ALPHA)
       block->run[row][column].c[c] = result.c[c];
     else
-      sums->chroma[c] += column ? (float8) ((float4) 0.0f, exists * result.c[c])
-                                : (float8) (exists * result.c[c], (float4) 0.0f);
+      sums->chroma[c] += sum_pairs (exists * result.c[c], column);
   }
-  sums->count += column ? (float8) ((float4) 0.0f, exists) : (float8) (exists, (float4) 0.0f);
+  sums->count += sum_pairs (exists, column);
 }
 
 /* A subsampled sample gets the mean of the blends of its pixels. */
@@ -167,8 +174,7 @@ blend_block (Block block, int x, int y, int2 size, LAYER_PARAMETERS)
   sums.chroma[1] = sums.chroma[2] = sums.count = 0.0f;
   ON_EACH_RUN (row, column, blend_pixels (&block, &sums, row, column, x, y, size, LAYER));
   FOR_EACH_SUBSAMPLED (out, c)
-    block.run[0][0].c[c] = (sums.chroma[c].even + sums.chroma[c].odd) /
-        AT_LEAST (sums.count.even + sums.count.odd, 1.0f);
+    block.run[0][0].c[c] = sums.chroma[c] / AT_LEAST (sums.count, 1.0f);
   return block;
 }
 

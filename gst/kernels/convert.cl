@@ -51,24 +51,50 @@ load_weighted_texel (FRAME (in), int plane, int x, int y)
   return (float4) (texel.xyz * weight, weight);
 }
 
-INLINE float4
-gather (SOURCE_PARAMETERS, int plane, int x, int y)
+/* The texel to the @left of an output sample, the @rows about it, and its way to the next of each.
+ */
+INLINE float2
+locate (SOURCE_PARAMETERS, int plane, int x, int y, int *left, int2 *rows)
 {
   float2 position =
       convert_float2 (SWAP ? (int2) (y, x) : (int2) (x, y)) * MAP (plane).xy + MAP (plane).zw;
-  int2 rows;
-  float down = find_rows (position.y, y, PLANE_HEIGHT (in, plane), field_shift, &rows);
-  float column = floor (position.x), along = position.x - column;
-  int left = column;
+  float column = floor (position.x);
 
-  if (TAKES (plane, PATH_NEAREST))
-    return load_texel (
-        in, plane, left + (along > NEARLY_HALF), down > NEARLY_HALF ? rows.y : rows.x);
-  return mix (mix (load_weighted_texel (PASS (in), plane, left, rows.x),
-                  load_weighted_texel (PASS (in), plane, left + 1, rows.x), along),
-      mix (load_weighted_texel (PASS (in), plane, left, rows.y),
-          load_weighted_texel (PASS (in), plane, left + 1, rows.y), along),
-      down);
+  *left = column;
+  return (float2) (position.x - column,
+      find_rows (position.y, y, PLANE_HEIGHT (in, plane), field_shift, rows));
+}
+
+INLINE float4
+gather_nearest (SOURCE_PARAMETERS, int plane, int x, int y)
+{
+  int left;
+  int2 rows;
+  const float2 way = locate (SOURCE, plane, x, y, &left, &rows);
+
+  return load_texel (
+      in, plane, left + (way.x > NEARLY_HALF), way.y > NEARLY_HALF ? rows.y : rows.x);
+}
+
+INLINE Run
+fetch_bilinear (SOURCE_PARAMETERS, int plane, int x, int y)
+{
+  Run run = BLANK_RUN;
+
+  FOR_EACH_TURN (i, 4) {
+    int left;
+    int2 rows;
+    const float2 way = locate (SOURCE, plane, x + i, y, &left, &rows);
+    const float4 top = mix (load_weighted_texel (PASS (in), plane, left, rows.x),
+        load_weighted_texel (PASS (in), plane, left + 1, rows.x), way.x);
+    const float4 bottom = mix (load_weighted_texel (PASS (in), plane, left, rows.y),
+        load_weighted_texel (PASS (in), plane, left + 1, rows.y), way.x);
+    const float4 texel = mix (top, bottom, way.y);
+
+    FOR_EACH (c, 4)
+      run.c[c] = replace (run.c[c], i, pick (texel, c));
+  }
+  return unweigh_run (run);
 }
 
 /* The texel before that of the pixel @x, which lies on its texel or is @early by a quarter. */
@@ -123,12 +149,11 @@ fetch (SOURCE_PARAMETERS, int plane, int x, int y)
     return load_run (in, plane, x + (int) MAP (plane).z, y + (int) MAP (plane).w);
   if (TAKES (plane, PATH_DOUBLE))
     return fetch_doubled (SOURCE, plane, x, y);
-  if (TAKES (plane, PATH_NEAREST) || TAKES (plane, PATH_BILINEAR)) {
-    Run run = run_of (gather (SOURCE, plane, x, y), gather (SOURCE, plane, x + 1, y),
-        gather (SOURCE, plane, x + 2, y), gather (SOURCE, plane, x + 3, y));
-
-    return WEIGHTED && TAKES (plane, PATH_BILINEAR) ? unweigh_run (run) : run;
-  }
+  if (TAKES (plane, PATH_NEAREST))
+    return run_of (gather_nearest (SOURCE, plane, x, y), gather_nearest (SOURCE, plane, x + 1, y),
+        gather_nearest (SOURCE, plane, x + 2, y), gather_nearest (SOURCE, plane, x + 3, y));
+  if (TAKES (plane, PATH_BILINEAR))
+    return fetch_bilinear (SOURCE, plane, x, y);
   return fetch_filtered (SOURCE, plane, x, y);
 }
 

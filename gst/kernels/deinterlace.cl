@@ -22,26 +22,58 @@
 
 /* With ALTERNATE, each input is one field. */
 #define INPUT_ROW(plane, y) (FIELD_ROW (plane, y) >> ALTERNATE)
-#define load_plain_row(f, plane, x, y, beside) \
-  (METHOD == METHOD_YADIF ? load_codes (f, plane, x, INPUT_ROW (plane, y), beside) \
-                          : load_inside (f, plane, x, INPUT_ROW (plane, y), true))
 
 /* Alpha is estimated beside the colour of every plane, on the same scale, to weight it by. */
 #define ALPHA_SCALE ((float) MAX_CODE (out, 0))
-#if WEIGHTED
-#define load_row(f, plane, x, y, beside) \
-  scale_alpha (weigh_run_by (load_plain_row (f, plane, x, y, beside), \
-      load_alpha_run (f, plane, (x) + 4 * (beside), INPUT_ROW (plane, y), !ALTERNATE)))
-#else
-#define load_row load_plain_row
-#endif
 
 INLINE Run
-scale_alpha (Run run)
+weigh_row (Run run, float4 alpha)
 {
+  run = weigh_run_by (run, alpha);
   run.c[ALPHA] *= ALPHA_SCALE;
   return run;
 }
+
+#if BY_TEXELS
+/* Only the first texel of each run is stored, so the compiler drops the work for the others. Only
+ * load_wide_row, for yadif's look sideways, gives those their own values. */
+#define load_plain_row(f, plane, x, y, beside) \
+  in_codes (spread (load_texel (f, plane, x, INPUT_ROW (plane, y))), false)
+#define load_row(f, plane, x, y, beside) \
+  in_codes (spread (load_texel (f, plane, x, INPUT_ROW (plane, y))), WEIGHTED)
+#define load_wide_row(f, plane, x, y, beside) \
+  in_codes (load_four_texels (f, plane, (x) + 4 * (beside), INPUT_ROW (plane, y)), WEIGHTED)
+#define store_row(plane, x, y, run) store_texel (out, plane, x, y, texel_of (run, 0))
+
+INLINE Run
+spread (float4 texel)
+{
+  return run_of (texel, texel, texel, texel);
+}
+
+INLINE Run
+in_codes (Run run, bool weighs)
+{
+  const float4 alpha = run.c[ALPHA];
+
+  FOR_EACH (c, N_COMPONENTS (out))
+    run.c[c] = run.c[c] * (float) MAX_CODE (out, c) + WHOLE - WHOLE;
+  return weighs ? weigh_row (run, alpha) : run;
+}
+#else
+#define load_plain_row(f, plane, x, y, beside) \
+  (METHOD == METHOD_YADIF ? load_codes (f, plane, x, INPUT_ROW (plane, y), beside) \
+                          : load_inside (f, plane, x, INPUT_ROW (plane, y), true))
+#if WEIGHTED
+#define load_row(f, plane, x, y, beside) \
+  weigh_row (load_plain_row (f, plane, x, y, beside), \
+      load_alpha_run (f, plane, (x) + 4 * (beside), INPUT_ROW (plane, y), !ALTERNATE))
+#else
+#define load_row load_plain_row
+#endif
+#define load_wide_row load_row
+#define store_row(plane, x, y, run) store_run (out, plane, x, y, run)
+#endif
 
 /* What a work item keeps of the rows that it loads, as whole codes, so that ties are ties. Counted
  * from its first missing row, `own` starts 3 rows above, `sums` 4, `changes` too, and the other
@@ -153,8 +185,10 @@ load_near_row (Window *w, FRAMES_PARAMETERS, FRAME (out), int plane, int x, int 
       w->drifts[i - 1].c[c] = max (w->to_past[i - 1].c[c] + w->to_past[i].c[c],
           w->to_future[i - 1].c[c] + w->to_future[i].c[c]);
   if (METHOD == METHOD_YADIF) {
-    w->left[i] = load_row (now, plane, x, y, -1);
-    w->right[i] = load_row (now, plane, x, y, 1);
+    w->left[i] = load_wide_row (now, plane, x, y, -1);
+    w->right[i] = load_wide_row (now, plane, x, y, 1);
+    if (BY_TEXELS)
+      w->own[i + 1] = load_wide_row (now, plane, x, y, 0);
   }
 }
 
@@ -207,13 +241,13 @@ store_rows (const Window *w, FRAME (out), FRAME (now), int plane, int x, int y, 
     kept.c[c] = y & 1 ? w->own[row + 1].c[c] : w->own[row + 2].c[c];
   if (WEIGHTED)
     kept = load_plain_row (now, plane, x, y ^ 1, 0);
-  FOR_EACH (c, N_COMPONENTS (out))
-    if (PLANE_OF (out, c) == plane || c == ALPHA) {
-      result.c[c] = estimate (w, row, c) * (1.0f / MAX_CODE (out, c == ALPHA ? 0 : c));
-      kept.c[c] *= 1.0f / MAX_CODE (out, c);
-    }
-  store_run (out, plane, x, y, WEIGHTED ? unweigh_run (result) : result);
-  store_run (out, plane, x, y ^ 1, kept);
+  ON_EACH (c, N_COMPONENTS (out),
+      if (PLANE_OF (out, c) == plane || c == ALPHA) result.c[c] =
+          estimate (w, row, c) * (1.0f / MAX_CODE (out, c == ALPHA ? 0 : c)));
+  FOR_EACH_COMPONENT (out, plane, c)
+    kept.c[c] *= 1.0f / MAX_CODE (out, c);
+  store_row (plane, x, y, WEIGHTED ? unweigh_run (result) : result);
+  store_row (plane, x, y ^ 1, kept);
 }
 
 /* @y is the first missing row. */
@@ -230,7 +264,8 @@ make_rows (FRAME (out), FRAMES_PARAMETERS, int plane, int x, int y)
   ON_EACH (row, MISSING, store_rows (&w, PASS (out), PASS (now), plane, x, y + 2 * row, row));
 }
 
-/* A work item makes MISSING missing rows of a run, and copies those beside them. */
+/* A work item makes MISSING missing rows of a run, or with BY_TEXELS of a texel, and copies those
+ * beside them. */
 kernel void
 deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
 {
@@ -238,6 +273,6 @@ deinterlace (FRAME (out), FRAMES_PARAMETERS, int missing_parity)
     SAME_SIZE (now, out);
   SAME_SIZE (past, now), SAME_SIZE (future, now), SAME_SIZE (early, now), SAME_SIZE (late, now);
 
-  ON_THIS_TILE (out, plane, x, top, 4, 2 * MISSING,
+  ON_THIS_TILE (out, plane, x, top, BY_TEXELS ? 1 : 4, 2 * MISSING,
       make_rows (PASS (out), FRAMES, plane, x, top + missing_parity));
 }

@@ -3,9 +3,9 @@ kernel_files = [
   'colour.clh', 'convert.cl', 'convolution.cl', 'copy.cl', 'deinterlace.cl', 'edge.cl', 'fill.cl',
   'frame.clh', 'lut.clh', 'mask.cl', 'morphology.cl', 'motion.cl', 'narrow.cl', 'neighbourhood.cl',
   'nlmeans.cl', 'packing.cl', 'peak.cl', 'pixel.clh', 'private.clh', 'probe.cl', 'quick.clh',
-  'reduce.cl', 'remap.cl', 'reshape.clh', 'sample.clh', 'scale.clh', 'separable.cl', 'stages.clh',
-  'taps.clh', 'tonecurve.cl', 'tones.clh', 'transform.cl', 'transition.cl', 'transpose.cl',
-  'warp.cl', 'widergb.clh',
+  'reduce.cl', 'remap.cl', 'reshape.clh', 'rowwise.cl', 'sample.clh', 'scale.clh',
+  'separable.cl', 'stages.clh', 'taps.clh', 'tonecurve.cl', 'tones.clh', 'transform.cl',
+  'transition.cl', 'transpose.cl', 'warp.cl', 'widergb.clh',
 ]
 
 kernel_list = configure_file(input: 'kernels.gresource.xml.in', output: 'kernels.gresource.xml',

@@ -8,19 +8,22 @@
 /* A work item makes a run in each of ROWS rows, and loads each row that they need once. */
 #define SIDE (2 * RADIUS + 1)
 
-/* The share of a tap that the operation does not use. It gives the colour if the rest are clear. */
-#define UNUSED_SHARE 0x1p-24f
-
 /* Declares @v and @u, the row and the column of a tap. */
 #define FOR_EACH_TAP(v, u) \
   FOR_EACH (v, SIDE) \
     FOR_EACH (u, SIDE)
 
 INLINE void
+take_row (float4 taps[SIDE], Run line[3], int c)
+{
+  FOR_EACH (u, SIDE)
+    taps[u] = shift_run (line[0].c[c], line[1].c[c], line[2].c[c], u - RADIUS);
+}
+
+INLINE void
 take_taps (float4 taps[SIDE][SIDE], Run lines[SIDE][3], int c)
 {
-  FOR_EACH_TAP (v, u)
-    taps[v][u] = shift_run (lines[v][0].c[c], lines[v][1].c[c], lines[v][2].c[c], u - RADIUS);
+  ON_EACH (v, SIDE, take_row (taps[v], lines[v], c));
 }
 
 /* Moves each tap towards the mean of the visible colours, as far as it is clearer than the most

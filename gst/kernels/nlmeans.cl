@@ -62,8 +62,10 @@ denoise_plane (FRAME (out), FRAME (in), int plane, int y, int reach, float sharp
   FOR_EACH_PIXEL (i, k)
     results[i][k] = BLANK_TEXEL;
 
-#if DEVICE_IS_CPU
-#pragma nounroll /* PoCL takes minutes to build several copies of a loop with a barrier. */
+/* Several copies of a loop with a barrier take Intel's compiler seconds to build, and PoCL minutes.
+ */
+#if DEVICE_IS_CPU || (GST_CL_FEW_REGISTERS && N_PLANES(in) == 1)
+#pragma nounroll
   for (int c = 0; c < N_COMPONENTS (in); c++)
 #else
   FOR_EACH_COMPONENT (in, plane, c)

@@ -103,11 +103,46 @@ sum_rows (SOURCE_PARAMETERS, int plane, int x, int first, int end)
  * when its weight has fallen to this share of that. */
 #define STALE 0.0625f
 
+/* Moves the box down to row @y, and gives its mean. */
+INLINE Run
+slide_box (Run *sum, float4 *greatest, SOURCE_PARAMETERS, int plane, int x, int y, int radius)
+{
+  const float share = 1.0f / (2 * radius + 1);
+  Run mean;
+
+  *sum = add_run (*sum, load_row (SOURCE, plane, x, y + radius), 1.0f);
+  if (WEIGHTED && any (sum->c[ALPHA] < STALE * *greatest)) {
+    *sum = sum_rows (SOURCE, plane, x, y - radius, y + radius + 1);
+    *greatest = 0.0f;
+  }
+  *greatest = AT_LEAST (*greatest, sum->c[ALPHA]);
+  FOR_EACH (c, 4)
+    mean.c[c] = share * sum->c[c];
+  *sum = add_run (*sum, load_row (SOURCE, plane, x, y - radius), -1.0f);
+  return mean;
+}
+
+/* The mean of the cell that row @y is in. */
+INLINE Run
+follow_cells (Run *mean, int *cell_end, SOURCE_PARAMETERS, int plane, int x, int y, int size)
+{
+  const int count = min (size, PLANE_HEIGHT (in, plane) - *cell_end);
+
+  if (y >= *cell_end && count > 0) {
+    const Run sum = sum_rows (SOURCE, plane, x, *cell_end, *cell_end + count);
+
+    FOR_EACH (c, 4)
+      mean->c[c] = sum.c[c] / count;
+    *cell_end += size;
+  }
+  return *mean;
+}
+
 INLINE void
 filter_column (FRAME (out), SOURCE_PARAMETERS, int plane, int x, int top, int radius, int length,
     global const float4 *weights, FINISH_PARAMETERS)
 {
-  const int height = PLANE_HEIGHT (in, plane), end = min (top + length, height);
+  const int end = min (top + length, PLANE_HEIGHT (in, plane));
   Run rows[ROWS];
   int chosen = 0;
 
@@ -133,26 +168,14 @@ filter_column (FRAME (out), SOURCE_PARAMETERS, int plane, int x, int top, int ra
       FOR_EACH (i, ROWS)
         rows[i] = add_run (rows[i], run, sliding[i]);
     }
-    store_square (PASS (out), FINISHING, plane, x, top, rows);
-    if (ROWS > 4)
-      store_square (PASS (out), FINISHING, plane, x, top + 4, rows + 4);
+    ON_EACH (
+        i, ROWS / 4, store_square (PASS (out), FINISHING, plane, x, top + 4 * i, &rows[4 * i]));
   } else if (SHAPE == SHAPE_BOX) {
-    const float share = 1.0f / (2 * radius + 1);
     Run sum = sum_rows (SOURCE, plane, x, top - radius, top + radius);
     float4 greatest = 0.0f;
 
     for (int y = top; y < end; y += 4) {
-      FOR_EACH (i, 4) {
-        sum = add_run (sum, load_row (SOURCE, plane, x, y + i + radius), 1.0f);
-        if (WEIGHTED && any (sum.c[ALPHA] < STALE * greatest)) {
-          sum = sum_rows (SOURCE, plane, x, y + i - radius, y + i + radius + 1);
-          greatest = 0.0f;
-        }
-        greatest = AT_LEAST (greatest, sum.c[ALPHA]);
-        FOR_EACH (c, 4)
-          rows[i].c[c] = share * sum.c[c];
-        sum = add_run (sum, load_row (SOURCE, plane, x, y + i - radius), -1.0f);
-      }
+      ON_EACH (i, 4, rows[i] = slide_box (&sum, &greatest, SOURCE, plane, x, y + i, radius));
       store_square (PASS (out), FINISHING, plane, x, y, rows);
     }
   } else {
@@ -161,17 +184,7 @@ filter_column (FRAME (out), SOURCE_PARAMETERS, int plane, int x, int top, int ra
     Run mean = ZERO_RUN;
 
     for (int y = top; y < end; y += 4) {
-      FOR_EACH (i, 4) {
-        if (y + i >= cell_end && cell_end < height) {
-          const int count = min (size, height - cell_end);
-          const Run sum = sum_rows (SOURCE, plane, x, cell_end, cell_end + count);
-
-          FOR_EACH (c, 4)
-            mean.c[c] = sum.c[c] / count;
-          cell_end += size;
-        }
-        rows[i] = mean;
-      }
+      ON_EACH (i, 4, rows[i] = follow_cells (&mean, &cell_end, SOURCE, plane, x, y + i, size));
       store_square (PASS (out), FINISHING, plane, x, y, rows);
     }
   }

@@ -7,7 +7,7 @@
 #include "gst/cl/kernel/launch.h"
 
 typedef struct {
-  const gchar *sources; /* the operation's file, and then cl/neighbourhood.cl */
+  const gchar *sources; /* the operation's file, and then cl/neighbourhood.cl; or cl/rowwise.cl */
   gint radius, variant;
   guint components;
   cl_float4 numbers;

@@ -7,8 +7,9 @@
 #include "convert.h"
 #include "gst/cl/kernel/copy.h"
 
-/* Blending takes only two taps, and knows no fields or tone curve. A layer that needs more is
- * converted: straight into the output if it hides what is there, and else into `picture`. */
+/* Blending takes only two taps, or one with few registers, and knows no fields or tone curve. A
+ * layer that needs more is converted: straight into the output if it hides what is there, and else
+ * into `picture`. */
 typedef struct {
   GstCLConverter converter;
   GstCLFrame *picture;
@@ -43,7 +44,8 @@ needs_converting (const Target *target, const GstCLLayer *layer)
   const GstVideoInfo *info = &layer->frame->info;
 
   return ((layer->place.w != info->width || layer->place.h != info->height) &&
-             layer->method != GST_CL_METHOD_BILINEAR) ||
+             (layer->method != GST_CL_METHOD_BILINEAR ||
+                 target->out->context->device->has_few_registers)) ||
       gst_cl_is_interlaced (info, layer->frame->buffer) ||
       gst_cl_tones_change (&GST_CL_USUAL_TONES, info, layer->frame->buffer, &target->out->info);
 }

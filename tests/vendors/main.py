@@ -65,6 +65,8 @@ def measure(arguments: argparse.Namespace, job: Job) -> tuple[list[Build], list[
         except Failure as failure:
             faults.append(f"{job.name}, {storage}: {failure}")
             continue
+        if not costs:
+            faults.append(f"{job.name}, {storage}: no kernel was built")
         for number, (source, cost) in enumerate(costs.items()):
             program = name_program(number, source)
             builds.append(Build(job, storage, program, RUNTIME, cost))

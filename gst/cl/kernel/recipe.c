@@ -196,8 +196,9 @@ append_defines (const GstCLRecipe *self, GString *source, const GstCLDevice *dev
 
   g_string_append_printf (source,
       "#define DEVICE_IS_CPU %d\n#define GST_CL_HAS_FMA %d\n#define GST_CL_DRIVER_INLINES %d\n"
-      "#define GST_CL_COPIED %s\n",
+      "#define GST_CL_FEW_REGISTERS %d\n#define GST_CL_COPIED %s\n",
       device->is_vector_cpu, device->has_fma, leaves_inlining (self, device),
+      device->has_few_registers,
       device->quirks & GST_CL_QUIRK_LOSES_WRITES_TO_STRUCTS ? "volatile" : "");
   for (gsize at = 0; (name = find_next (self, GST_CL_INGREDIENT_DEFINE, &at, &value));)
     g_string_append_printf (source, "#define %s (%d)\n", name, value);
