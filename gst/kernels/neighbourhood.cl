@@ -61,15 +61,17 @@ load_line (Run line[3], FRAME (in), int plane, int x, int y)
                                      : load_beside (in, plane, x, y, column - 1)));
 }
 
-INLINE float4
-filter_component (Run lines[SIDE][3], int c, float4 numbers, global const float *restrict weights)
+INLINE void
+filter_component (Run *result, Run lines[SIDE][3], int c, int components, float4 numbers,
+    global const float *restrict weights)
 {
   float4 taps[SIDE][SIDE];
 
   take_taps (taps, lines, c);
   if (WEIGHTED && c != ALPHA)
     fade_taps (taps, lines, numbers, weights);
-  return operate (taps, numbers, weights);
+  if (components >> c & 1)
+    result->c[c] = operate (taps, numbers, weights);
 }
 
 INLINE Run
@@ -79,8 +81,8 @@ filter_run (Run lines[SIDE][3], int plane, int components, float4 numbers,
   Run result = lines[RADIUS][1];
 
   ON_EACH (c, N_COMPONENTS (in),
-      if (PLANE_OF (in, c) == plane && components >> c & 1) result.c[c] =
-          filter_component (lines, c, numbers, weights));
+      if (PLANE_OF (in, c) == plane)
+          filter_component (&result, lines, c, components, numbers, weights));
   return result;
 }
 

@@ -40,7 +40,7 @@ checks = {
   'elements/conformance': [],
   'elements/conformance-pictures': [],
   'elements/scaling': ['wide'],
-  'elements/cloverlay': [],
+  'elements/cloverlay': ['wide'],
   'elements/media': [],
   'elements/filters': ['wide', 'tiles'],
   'elements/clearpixels': ['wide', 'tiles'],

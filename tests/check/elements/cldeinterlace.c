@@ -209,6 +209,13 @@ GST_START_TEST (test_wide_frames)
 }
 GST_END_TEST
 
+/* A GPU with few registers takes these a texel at a time. */
+GST_START_TEST (test_wide_texels)
+{
+  check (FORMAT (BGRx), 259, __i__, TRUE, "all");
+}
+GST_END_TEST
+
 GST_START_TEST (test_mixed_stream)
 {
   g_autoptr (Pipeline) filter = filter_new ("cldeinterlace");
@@ -279,6 +286,7 @@ cldeinterlace_suite (void)
   tcase_add_loop_test (tcase, test_alternate_fields, 0, 4);
   tcase_add_test (tcase, test_other_formats);
   tcase_add_loop_test (tcase, test_wide_frames, 0, 3);
+  tcase_add_loop_test (tcase, test_wide_texels, 0, 3);
   tcase_add_test (tcase, test_mixed_stream);
   tcase_add_test (tcase, test_modes);
   tcase_add_loop_test (tcase, test_latency, 0, 2);

@@ -77,8 +77,9 @@ GST_START_TEST (test_422_with_alpha)
 GST_END_TEST
 
 /* Those that a GPU does in one pass. */
-static const char *const narrow[] = { "clblur sigma=0.7", "clblur method=box radius=2",
-  "clunsharp" };
+static const char *const narrow[] = { "clblur sigma=0.7", "clblur method=box radius=2", "clunsharp",
+  "clnlmeans strength=30 patch-size=3 research-size=5",
+  "cldeinterlace mode=interlaced fields=top method=yadif" };
 
 GST_START_TEST (test_wide_hidden_colour_stays_hidden)
 {

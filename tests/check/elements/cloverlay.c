@@ -200,7 +200,7 @@ GST_START_TEST (test_premultiplied)
 }
 GST_END_TEST
 
-GST_START_TEST (test_scaled)
+GST_START_TEST (test_wide_scaled)
 {
   const Placement places[] = { { 3, 2, 50, 33 }, { 8, 8, 11, 7 }, { -20, -9, 100, 0 },
     { 5, 5, 0, 1 }, { 5, 5, 35, 22 }, { -900, -700, 2000, 1500 } };
@@ -354,7 +354,7 @@ cloverlay_suite (void)
   tcase_add_loop_test (tcase, test_a420_in_several_memories, 0, G_N_ELEMENTS (common_formats));
   tcase_add_test (tcase, test_half_white_over_white_is_white);
   tcase_add_test (tcase, test_premultiplied);
-  tcase_add_test (tcase, test_scaled);
+  tcase_add_test (tcase, test_wide_scaled);
   tcase_add_loop_test (tcase, test_colour_is_converted, 0, G_N_ELEMENTS (colour_cases));
   tcase_add_loop_test (tcase, test_white_on_hdr_is_203_nits, 0, 2);
   tcase_add_test (tcase, test_zorder);

@@ -96,17 +96,39 @@ GST_START_TEST (test_convolution)
 }
 GST_END_TEST
 
-GST_START_TEST (test_larger_matrices)
+/* Sets the @numbers of convolve () for a matrix of this @side, and gives the element that has it.
+ */
+static char *
+make_matrix (int side, double numbers[3 + 49])
 {
-  double numbers[3 + 49] = { 5 + 2 * __i__, 40, -5 };
-  g_autoptr (GString) element =
-      g_string_new ("clconvolution planes=y+v divisor=40 bias=-5 matrix=");
+  GString *element = g_string_new ("clconvolution planes=y+v divisor=40 bias=-5 matrix=");
 
-  for (int i = 0; i < numbers[0] * numbers[0]; i++) {
+  numbers[0] = side, numbers[1] = 40, numbers[2] = -5;
+  for (int i = 0; i < side * side; i++) {
     numbers[3 + i] = i * i % 7 - 1;
     g_string_append_printf (element, "%g,", numbers[3 + i]);
   }
-  check (FORMAT (NV12), element->str, convolve, 5, numbers, TOLERANCE_ROUNDING);
+  return g_string_free (element, FALSE);
+}
+
+GST_START_TEST (test_wide_large_matrix)
+{
+  const GstVideoFormat formats[] = { FORMAT (NV12), FORMAT (AYUV), FORMAT (A420) };
+  double numbers[3 + 49];
+  g_autofree char *element = make_matrix (__i__ == 1 ? 7 : 5, numbers);
+  g_autoptr (Picture) input = __i__ ? picture_new_patchy (formats[__i__], 262, 19, NULL, 1)
+                                    : picture_new_random (formats[0], 262, 19, NULL, 1);
+
+  check_picture (input, LAYOUT_DEFAULT, element, convolve, 5, numbers, TOLERANCE_ROUNDING);
+}
+GST_END_TEST
+
+GST_START_TEST (test_larger_matrices)
+{
+  double numbers[3 + 49];
+  g_autofree char *element = make_matrix (5 + 2 * __i__, numbers);
+
+  check (FORMAT (NV12), element, convolve, 5, numbers, TOLERANCE_ROUNDING);
 }
 GST_END_TEST
 
@@ -552,6 +574,7 @@ filters_suite (void)
   tcase_add_test (tcase, test_unsharp);
   tcase_add_loop_test (tcase, test_wide_frames, 0, G_N_ELEMENTS (wide_cases));
   tcase_add_loop_test (tcase, test_wide_blur_in_two_passes, 0, N_ALL_FORMATS);
+  tcase_add_loop_test (tcase, test_wide_large_matrix, 0, 3);
   tcase_add_test (tcase, test_wide_frames_hide_their_crop);
   tcase_add_test (tcase, test_nlmeans);
   tcase_add_test (tcase, test_nlmeans_in_small_groups);

@@ -122,8 +122,9 @@ GST_START_TEST (test_own_memory_in_and_out)
 }
 GST_END_TEST
 
-/* The library's own kernels have these names too. */
-GST_START_TEST (test_a_kernel_keeps_its_names)
+/* Runs the kernel `fill` of @text on 8×8 work items, and expects this @code in every sample. */
+static void
+assert_fills (const char *text, int code)
 {
   g_autoptr (GstCLContext) context = context_new ();
   g_autoptr (Picture) picture = picture_new_random (FORMAT (GRAY8), 8, 8, NULL, 1);
@@ -134,16 +135,9 @@ GST_START_TEST (test_a_kernel_keeps_its_names)
   g_autoptr (GError) error = NULL;
 
   clReleaseMemObject (own);
-  gst_cl_context_add_source (context, "names.cl",
-      "enum { LEFT_EDGE, RIGHT_EDGE, DEVICE_HAS_FMA, quick_sqrt, decode_word, out_unpack };\n"
-      "int SAME_SIZE (int i) { return i; }\n"
-      "int FOUR_TIMES (int i) { return 4 * i; }\n"
-      "kernel void fill (FRAME (out)) {\n"
-      "  store_texel (out, 0, get_global_id (0), get_global_id (1),\n"
-      "      (float4) (FOUR_TIMES (SAME_SIZE (DECODE)) / 255.0f));\n"
-      "}\n");
+  gst_cl_context_add_source (context, "fill.cl", text);
 
-  GstCLLaunch *launch = gst_cl_launch_new (context, "names.cl", "fill");
+  GstCLLaunch *launch = gst_cl_launch_new (context, "fill.cl", "fill");
   gst_cl_launch_define (launch, "DECODE", 5);
   gst_cl_launch_output (launch, "out", frame);
   fail_unless (gst_cl_launch_run (launch, 8, 8, &error), "%s", error ? error->message : "");
@@ -151,7 +145,38 @@ GST_START_TEST (test_a_kernel_keeps_its_names)
 
   g_autoptr (Picture) output = picture_from_buffer (buffer, &picture->info);
   FOR_EACH_SAMPLE (output, c, x, y)
-    fail_unless (SAMPLE (output, c, x, y) == 20);
+    fail_unless_equals_int (SAMPLE (output, c, x, y), code);
+}
+
+/* The library's own kernels have these names too. */
+GST_START_TEST (test_a_kernel_keeps_its_names)
+{
+  assert_fills (
+      "enum { LEFT_EDGE, RIGHT_EDGE, DEVICE_HAS_FMA, quick_sqrt, decode_word, out_unpack };\n"
+      "enum { ON_EACH, ON_EACH_PLANE, ON_THIS_TILE, ZERO_RUN, make_run };\n"
+      "int SAME_SIZE (int i) { return i; }\n"
+      "int FOUR_TIMES (int i) { return 4 * i; }\n"
+      "kernel void fill (FRAME (out)) {\n"
+      "  store_texel (out, 0, get_global_id (0), get_global_id (1),\n"
+      "      (float4) (FOUR_TIMES (SAME_SIZE (DECODE)) / 255.0f));\n"
+      "}\n",
+      20);
+}
+GST_END_TEST
+
+/* Mesa 22.3 and 25.0 would drop the first write, which only the copy sees. */
+GST_START_TEST (test_a_copied_run_keeps_its_samples)
+{
+  assert_fills ("kernel void fill (FRAME (out)) {\n"
+                "  Run run = { { 0.0f, 0.0f, 0.0f, 1.0f } }, copy;\n"
+                "  run.c[0] = 0.2f;\n"
+                "  copy = run;\n"
+                "  run.c[0] = 0.4f;\n"
+                "  copy.c[0] += run.c[0];\n"
+                "  if (get_global_id (0) % 4 == 0)\n"
+                "    store_run (out, 0, get_global_id (0), get_global_id (1), copy);\n"
+                "}\n",
+      153);
 }
 GST_END_TEST
 
@@ -264,6 +289,7 @@ api_suite (void)
   tcase_add_test (tcase, test_arguments_are_checked);
   tcase_add_test (tcase, test_own_memory_in_and_out);
   tcase_add_test (tcase, test_a_kernel_keeps_its_names);
+  tcase_add_test (tcase, test_a_copied_run_keeps_its_samples);
   tcase_add_loop_test (tcase, test_kernels_with_other_frame_names, 0, 2);
   return suite;
 }
