@@ -9,16 +9,12 @@
 static const char *
 save (const char *name, const char *text)
 {
-  g_autofree char *folder = g_canonicalize_filename (scratch_file (FOLDER, NULL, 0), NULL);
-  g_autofree char *path = g_build_filename (folder, name, NULL);
+  g_autofree char *inner = g_build_filename (FOLDER, name, NULL);
 
+  g_mkdir (scratch_file (FOLDER, NULL, 0), 0700);
+
+  g_autofree char *path = g_canonicalize_filename (scratch_file (inner, text, -1), NULL);
   fail_unless (path[1] == ':' && !strchr (path, '/'), "%s is not in Windows's form", path);
-  g_mkdir (folder, 0700);
-  /* The watcher may be reading it, and Windows replaces no file that is open. */
-  for (int tries = 0; !g_file_set_contents (path, text, -1, NULL); tries++) {
-    fail_unless (tries < 100, "cannot write %s", path);
-    g_usleep (10 * G_TIME_SPAN_MILLISECOND);
-  }
   return g_intern_string (path);
 }
 

@@ -196,6 +196,13 @@ program_new_from_file (const char *path)
   return filter;
 }
 
+/* Windows allows no double quote and no backslash in a name. */
+#ifdef G_OS_WIN32
+#define UNTIDY_NAME "it's my kernel é.cl"
+#else
+#define UNTIDY_NAME "it's \"my\" k\\ernel é.cl"
+#endif
+
 GST_START_TEST (test_untidy_file)
 {
   g_auto (GStrv) lines = g_strsplit (
@@ -204,8 +211,7 @@ GST_START_TEST (test_untidy_file)
           "name##_made", "DST, SRC", "9") "MAKE (mine) // and no last line end",
       "\n", -1);
   g_autofree char *code = g_strjoinv ("\r\n", lines);
-  g_autoptr (Pipeline) filter =
-      program_new_from_file (scratch_file ("it's \"my\" k\\ernel é.cl", code, -1));
+  g_autoptr (Pipeline) filter = program_new_from_file (scratch_file (UNTIDY_NAME, code, -1));
 
   fail_unless_equals_int (next_addend (filter), 9);
 }

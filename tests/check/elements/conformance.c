@@ -323,6 +323,8 @@ GST_START_TEST (test_as_playbins_video_filter)
 
   SKIP_IF (strstr (subject.fragment, "videotestsrc") || !subject_takes (subject, FORMAT (NV12)),
       "playbin needs a filter with one input of NV12");
+  if (!have_element ("matroskamux"))
+    return;
 
   g_autofree char *uri = gst_filename_to_uri (scratch_file ("clip.mkv", NULL, 0), NULL);
   g_autoptr (Pipeline) writer =

@@ -196,7 +196,7 @@ GST_START_TEST (test_clip_is_turned)
 {
   const char *path = media_file (turned_clips[__i__].name);
 
-  if (!path || (strstr (path, "/h264_") && !have_element ("avdec_h264")))
+  if (!path || !have_element (strstr (path, "/h264_") ? "avdec_h264" : "vp9dec"))
     return;
   g_autoptr (Pipeline) plain = decoder_new (path, "video/x-raw");
   g_autoptr (Pipeline) turned = decoder_new (path, "cltranspose dir=clock");

@@ -95,8 +95,11 @@ scratch_file (const char *name, const char *contents, gssize length)
   g_autofree char *path = g_build_filename (scratch_folder, name, NULL);
   /* In a launch line, a backslash would be an escape. */
   g_strdelimit (path, G_DIR_SEPARATOR_S, '/');
-  if (contents)
-    fail_unless (g_file_set_contents (path, contents, length, NULL), "cannot write %s", path);
+  /* An element may be reading the file, and Windows replaces none that is open. */
+  for (int tries = 0; contents && !g_file_set_contents (path, contents, length, NULL); tries++) {
+    fail_unless (tries < 500, "cannot write %s", path);
+    g_usleep (10 * G_TIME_SPAN_MILLISECOND);
+  }
   return g_intern_string (path);
 }
 
