@@ -12,7 +12,8 @@ ISA = b"amdgcn-amd-amdhsa--gfx1030"
 # What ROCm's OpenCL runtime adds to an application's options.
 RUNTIME_OPTIONS = (
     "-O3 -cl-kernel-arg-info -D__OPENCL_VERSION__=200 -D__IMAGE_SUPPORT__=1"
-    " -mllvm -amdgpu-internalize-symbols -Xclang -finclude-default-header -Xclang -fdeclare-opencl-builtins"
+    " -mllvm -amdgpu-internalize-symbols"
+    " -Xclang -finclude-default-header -Xclang -fdeclare-opencl-builtins"
 )
 # From amd_comgr.h.
 OPENCL_1_2 = 1
