@@ -18,7 +18,9 @@ start_wine() {
   export WINEPREFIX=$sdk/wine WINEDEBUG=${WINEDEBUG:--all}
   # A stand-in is loaded where it lies beside the program. Mono and Gecko are not asked for.
   export WINEDLLOVERRIDES='opencl,d3d11=n,b;mscoree,mshtml,winemenubuilder.exe='
-  export WINEPATH="Z:$sdk/bin" GST_REGISTRY_FORK=no LC_ALL=C.UTF-8
+  # Without LANG, the test programs abort as they start, and wait at a message box.
+  export LC_ALL=C.UTF-8 LANG=C.UTF-8
+  export WINEPATH="Z:$sdk/bin" GST_REGISTRY_FORK=no
   export WINDOWS_SDK=$sdk WINE_HOST_PATH=$PATH
   cc -shared -fPIC -Wall -Werror -o "$sdk/preload.so" "$recipes/preload.c"
 
