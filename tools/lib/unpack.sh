@@ -1,10 +1,23 @@
 # shellcheck shell=bash
 # Debian's packages of any suite, unpacked into the cache and not installed. Source common.sh first.
 
-# The system's own mirror of Debian.
-debian_mirror() {
-  # shellcheck disable=SC2016
-  apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1
+# Sets `apt` to an apt-get that keeps its state in FOLDER, knows only this SUITE on the system's own
+# mirror, and takes nothing for installed. KIND is deb or deb-src.
+#
+# Usage: use_suite FOLDER KIND SUITE
+use_suite() {
+  local mirrors
+  # shellcheck disable=SC2016,SC1091 # one of apt's own variables
+  mirrors=$(source /etc/os-release &&
+    apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $VERSION_CODENAME")
+  apt=(apt-get -qq -o Acquire::Retries=3 -o "Dir::Etc::SourceList=$1/sources.list"
+    -o Dir::Etc::SourceParts=- -o "Dir::State=$1" -o "Dir::State::status=$1/status"
+    -o "Dir::Cache=$1" -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=true)
+  mkdir -p "$1"/{lists,archives}/partial
+  touch "$1/status"
+  echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] ${mirrors%%$'\n'*} $3 main" \
+    >"$1/sources.list"
+  "${apt[@]}" update --error-on=any >&2
 }
 
 # Unpacks the PACKAGES of a SUITE and all that they depend on, once, and prints the folder. Its file
@@ -12,26 +25,18 @@ debian_mirror() {
 #
 # Usage: unpacked_prefix NAME SUITE PACKAGE...
 unpacked_prefix() {
-  local prefix=${cache_dir:?}/$1 suite=$2 package
-  local apt=$prefix/.apt
-  local options=(-qq -o "Dir::Etc::sourcelist=$apt/sources.list" -o Dir::Etc::sourceparts=-
-    -o "Dir::State=$apt" -o "Dir::State::status=$apt/status" -o "Dir::Cache=$apt"
-    -o APT::Install-Recommends=false -o Debug::NoLocking=true)
+  local prefix=${cache_dir:?}/$1 suite=$2 package apt
   shift 2
 
   if [[ $(cat "$prefix/.packages" 2>/dev/null) != "$suite $*" ]]; then
     echo "Unpacking $* of Debian $suite into $prefix" >&2
     rm -rf "$prefix"
-    mkdir -p "$apt"/{lists,archives}/partial
-    touch "$apt/status"
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_mirror) $suite main" \
-      >"$apt/sources.list"
-    apt-get "${options[@]}" update >&2 &&
-      apt-get "${options[@]}" --yes --download-only install "$@" >&2 || return
-    for package in "$apt"/archives/*.deb; do
+    use_suite "$prefix/.apt" deb "$suite" &&
+      "${apt[@]}" --yes --download-only --no-install-recommends install "$@" >&2 || return
+    for package in "$prefix"/.apt/archives/*.deb; do
       dpkg-deb --show "$package" >>"$prefix/versions" && dpkg-deb -x "$package" "$prefix" || return
     done
-    rm -rf "$apt"
+    rm -rf "$prefix/.apt"
     echo "$suite $*" >"$prefix/.packages"
   fi
   echo "$prefix"

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Builds GStreamer for Windows from Debian's source packages, into the cache. Source it after
-# common.sh. Only what the tests use is built, with no optimisation, since it is never shipped.
+# common.sh and unpack.sh. Only what the tests use is built, with no optimisation, since it is
+# never shipped.
 
 host=x86_64-w64-mingw32
 # shellcheck disable=SC2154 # from common.sh
@@ -8,7 +9,6 @@ sdk=$cache_dir/windows
 cross_file=$sdk/cross.ini
 source_suite=bookworm
 new_suite=trixie
-debian_keys=/usr/share/keyrings/debian-archive-keyring.gpg
 recipes=$PWD/tools/lib/windows
 
 # Runs a STEP in the cache, unless it has succeeded there since it or an earlier step was edited.
@@ -29,19 +29,11 @@ once() {
   echo "$recipe" >"$sdk/steps/$1"
 }
 
-# Unpacks each source PACKAGE of a Debian SUITE as src/SUITE/PACKAGE. It takes them from the
-# system's mirror, with lists of its own.
+# Unpacks each source PACKAGE of a Debian SUITE as src/SUITE/PACKAGE.
 unpack_sources() {
-  local suite=$1 package mirrors
-  local apt=(apt-get -q -o Acquire::Retries=3 -o "Dir::Etc::SourceList=$sdk/apt/sources.list"
-    -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$sdk/apt/lists" -o "Dir::Cache=$sdk/apt"
-    -o "APT::Sandbox::User=$(id -un)")
-  # shellcheck disable=SC2016,SC1091 # one of apt's own variables
-  mirrors=$(source /etc/os-release &&
-    apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $VERSION_CODENAME")
-  mkdir -p apt/lists/partial "src/$suite"
-  echo "deb-src [signed-by=$debian_keys] ${mirrors%%$'\n'*} $suite main" >apt/sources.list
-  "${apt[@]}" update --error-on=any
+  local suite=$1 package apt
+  use_suite "$sdk/apt" deb-src "$suite"
+  mkdir -p "src/$suite"
   for package in "${@:2}"; do
     rm -rf download "src/$suite/$package"
     mkdir download
