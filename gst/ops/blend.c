@@ -89,8 +89,8 @@ find_span (const GstCLFrame *out, gboolean has_fields, GstVideoRectangle place)
       MIN (GST_ROUND_UP_N (area.y + area.h, height), out->info.height) } };
 }
 
-static gboolean
-is_scaled (const GstCLLayer *layer)
+gboolean
+gst_cl_layer_is_scaled (const GstCLLayer *layer)
 {
   return layer->place.w != layer->frame->info.width || layer->place.h != layer->frame->info.height;
 }
@@ -106,9 +106,9 @@ can_share_launch (
       !first->images && !second->images && first->info.finfo == second->info.finfo &&
       gst_video_colorimetry_is_equal (&first->info.colorimetry, &second->info.colorimetry) &&
       gst_cl_frame_is_regular (first) == gst_cl_frame_is_regular (second) &&
-      is_scaled (a) == is_scaled (b) && a->premultiplied == b->premultiplied &&
-      a->dither == b->dither && a->corner_radius == 0 && b->corner_radius == 0 &&
-      a->operator== b->operator;
+      gst_cl_layer_is_scaled (a) == gst_cl_layer_is_scaled (b) &&
+      a->premultiplied == b->premultiplied && a->dither == b->dither && a->corner_radius == 0 &&
+      b->corner_radius == 0 && a->operator== b->operator;
 }
 
 guint
@@ -157,7 +157,7 @@ draw (const GstCLFrame *out, const GstCLFrame *below, gboolean has_fields, gbool
   gint width = 0, height = 0;
 
   gst_cl_launch_define (launch, "COPIES", below != out);
-  gst_cl_launch_define (launch, "SCALED", is_scaled (layers));
+  gst_cl_launch_define (launch, "SCALED", gst_cl_layer_is_scaled (layers));
   gst_cl_launch_define (launch, "PREMULTIPLIED", layers->premultiplied);
   gst_cl_launch_define (launch, "OPERATOR", layers->operator);
   gst_cl_launch_define (launch, "INTERLACED", has_fields && out->layout.sub_y[1]);

@@ -40,6 +40,7 @@ GstVideoRectangle gst_cl_layer_find_part (const GstCLLayer *layer, const GstVide
 GstVideoRectangle gst_cl_layer_find_uncropped_place (const GstCLLayer *layer);
 
 gboolean gst_cl_layer_is_visible (const GstCLLayer *layer, const GstVideoInfo *info);
+gboolean gst_cl_layer_is_scaled (const GstCLLayer *layer);
 
 /* The whole chroma samples of @out that @layer hides. */
 GstVideoRectangle gst_cl_layer_find_cover (

@@ -7,7 +7,7 @@
 #include "convert.h"
 #include "gst/cl/kernel/copy.h"
 
-/* Blending takes only two taps, or one with few registers, and knows no fields or tone curve. A
+/* Blending takes only two taps, and knows no fields or tone curve. A
  * layer that needs more is converted: straight into the output if it hides what is there, and else
  * into `picture`. */
 typedef struct {
@@ -39,15 +39,22 @@ clear_slot (gpointer data)
 }
 
 static gboolean
-needs_converting (const Target *target, const GstCLLayer *layer)
+is_beyond_blending (const Target *target, const GstCLLayer *layer)
 {
   const GstVideoInfo *info = &layer->frame->info;
 
-  return ((layer->place.w != info->width || layer->place.h != info->height) &&
-             (layer->method != GST_CL_METHOD_BILINEAR ||
-                 target->out->context->device->has_few_registers)) ||
+  return (gst_cl_layer_is_scaled (layer) && layer->method != GST_CL_METHOD_BILINEAR) ||
       gst_cl_is_interlaced (info, layer->frame->buffer) ||
       gst_cl_tones_change (&GST_CL_USUAL_TONES, info, layer->frame->buffer, &target->out->info);
+}
+
+/* With few registers, blending takes only one tap. Such a layer does not go straight, so that it
+ * looks the same at every alpha. */
+static gboolean
+needs_converting (const Target *target, const GstCLLayer *layer)
+{
+  return is_beyond_blending (target, layer) ||
+      (gst_cl_layer_is_scaled (layer) && target->out->context->device->has_few_registers);
 }
 
 static gboolean
@@ -56,7 +63,7 @@ goes_straight (const Target *target, const GstCLLayer *layer)
   GstVideoRectangle area = gst_cl_clip_rectangle (layer->place, &target->out->info),
                     cover = gst_cl_layer_find_cover (layer, target->out, target->has_fields);
 
-  return needs_converting (target, layer) && cover.w == area.w && cover.h == area.h;
+  return is_beyond_blending (target, layer) && cover.w == area.w && cover.h == area.h;
 }
 
 /* Into the part of the output that the layer takes. Its earlier field goes into the output's. */

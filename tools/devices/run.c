@@ -85,7 +85,6 @@ read_bus (Run *self)
     gboolean is_its = message->src == GST_OBJECT (self->element);
     if (message->type == GST_MESSAGE_ERROR) {
       gst_message_parse_error (message, &self->error, NULL);
-      self->is_its_error = is_its;
     } else if (is_its && !self->warning) {
       gst_message_parse_warning (message, &self->warning, NULL);
     }

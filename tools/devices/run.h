@@ -12,7 +12,6 @@ typedef struct {
   GstElement *pipeline, *sink;
   GstElement *element; /* the one named "e", if there is one */
   GError *error; /* After one, nothing more is pushed or pulled. */
-  gboolean is_its_error; /* it came from `element` */
   GError *warning; /* the first from `element` */
   gboolean is_stuck;
 } Run;

@@ -17,29 +17,47 @@ static const struct {
   { "Direct3D 11", "d3d11upload", "D3D11Memory", "d3d11download" },
 };
 
-/* The stock elements are missing or fail, or nothing here can make such memory. */
-static gboolean
-is_unavailable (const Run *run)
+/* Runs @check with its frames in the memory of this @way. */
+static Run *
+run_in_memory (guint way, Check check, Difference *difference)
 {
-  return run->error && !run->is_stuck &&
-      (!run->is_its_error ||
-          g_error_matches (run->error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND));
+  g_autofree gchar *before = g_strdup_printf (
+      "%s name=first ! video/x-raw(memory:%s)", ways[way].upload, ways[way].memory);
+  g_autofree gchar *after = g_strdup_printf (
+      "%s ! video/x-raw(memory:%s) ! %s", check.properties, ways[way].memory, ways[way].download);
+
+  check.before = before;
+  check.properties = after;
+  check.inputs[0] = (Input){ "sink", "format=NV12", noise };
+  check.n_frames = check.n_outputs = 8;
+  return check_run (&check, difference);
+}
+
+/* Nothing here can make such memory, or the stock elements are missing or fail without ours too. */
+static gboolean
+is_unavailable (guint way, const Run *run)
+{
+  Difference difference;
+
+  if (way == 0 || !run->error || run->is_stuck)
+    return FALSE;
+  if (g_str_has_prefix (ways[way].upload, "cl"))
+    return g_error_matches (run->error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND);
+
+  g_autoptr (Run) control = run_in_memory (
+      way, (Check){ "identity", NULL, "", .output = "format=NV12", noise }, &difference);
+  return control->error != NULL;
 }
 
 static gboolean
 try_way (guint way)
 {
-  g_autofree gchar *before = g_strdup_printf (
-      "%s name=first ! video/x-raw(memory:%s)", ways[way].upload, ways[way].memory);
-  g_autofree gchar *after = g_strdup_printf (
-      "dir=clock ! video/x-raw(memory:%s) ! %s", ways[way].memory, ways[way].download);
-  const Check check = { "cltranspose", NULL, after, { { "sink", "format=NV12", noise } }, TURNED,
-    turned_noise, 0, .n_frames = 8, .n_outputs = 8, .before = before };
+  const Check check = { "cltranspose", NULL, "dir=clock", .output = TURNED, turned_noise };
   g_autoptr (GstStructure) stats = NULL;
   Difference difference;
 
-  g_autoptr (Run) run = check_run (&check, &difference);
-  if (way > 0 && is_unavailable (run)) {
+  g_autoptr (Run) run = run_in_memory (way, check, &difference);
+  if (is_unavailable (way, run)) {
     g_print ("not available: ");
     print_message (run->error);
     return TRUE;

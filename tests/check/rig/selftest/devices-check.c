@@ -71,6 +71,17 @@ GST_START_TEST (surfaces_are_tried)
 }
 GST_END_TEST;
 
+GST_START_TEST (lost_surface_fails)
+{
+  g_autofree char *preloads =
+      g_strjoin (" ", g_getenv ("LOSE_FRAME"), g_getenv ("LD_PRELOAD"), NULL);
+
+  g_setenv ("LD_PRELOAD", preloads, TRUE);
+  g_auto (GStrv) lines = check ("va-sharing,tiled-surfaces", "^va plugin", 1);
+  assert_all_say (lines, 1, "FAILED: 7 frames");
+}
+GST_END_TEST;
+
 static Suite *
 devices_check_suite (void)
 {
@@ -81,10 +92,12 @@ devices_check_suite (void)
   tcase_add_test (tests, every_check_sees_wrong_pixels);
   tcase_add_test (tests, good_driver_passes);
   tcase_add_test (tests, element_without_a_check_fails);
-  if (gst_registry_check_feature_version (gst_registry_get (), "vapostproc", 1, 22, 0))
+  if (gst_registry_check_feature_version (gst_registry_get (), "vapostproc", 1, 22, 0)) {
     tcase_add_test (tests, surfaces_are_tried);
-  else
+    tcase_add_test (tests, lost_surface_fails);
+  } else {
     g_print ("SKIP: there is no vapostproc\n");
+  }
   return suite;
 }
 

@@ -17,6 +17,8 @@ endforeach
 
 new_element = shared_module('gstopencl', 'new-element.c', dependencies: gst_dep,
   override_options: rig_options)
+lose_frame = shared_module('lose-frame', 'lose-frame.c', dependencies: [gst_app_dep, dependency('dl')],
+  override_options: rig_options)
 test('rig-devices-check',
   executable('devices-check', 'devices-check.c', dependencies: gst_check_dep),
   env: (rig_has_va and gst_va_dep.found() ? rig_va_env : rig_layer_env) + {
@@ -25,8 +27,10 @@ test('rig-devices-check',
     'DEVICES_COMMAND': devices_command.full_path(),
     'GST_PLUGIN_PATH': meson.project_build_root() / 'gst',
     'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+    'LOSE_FRAME': lose_frame.full_path(),
     'NEW_ELEMENT_PLUGIN': meson.current_build_dir(),
     'NEW_ELEMENT_REGISTRY': meson.current_build_dir() / 'new-element.bin',
   },
-  depends: [plugins, devices_command, new_element, rig_has_va ? rig_va_depends : rig_depends],
+  depends: [plugins, devices_command, new_element, lose_frame,
+    rig_has_va ? rig_va_depends : rig_depends],
   suite: 'rig', timeout: 900)
