@@ -16,8 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import compilers
+from catalogue import JOBS, Job
 from compilers import Cost, Failure
-from jobs import JOBS, Job
 
 RUNTIME = "IGC 1.0"
 OTHERS: dict[str, Callable[[Path, str], Cost]] = {
