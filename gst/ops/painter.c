@@ -7,9 +7,8 @@
 #include "convert.h"
 #include "gst/cl/kernel/copy.h"
 
-/* Blending takes only two taps, and knows no fields or tone curve. A
- * layer that needs more is converted: straight into the output if it hides what is there, and else
- * into `picture`. */
+/* Blending takes only two taps, and knows no fields or tone curve. A layer that needs more is
+ * converted: straight into the output if it hides what is there, and else into `picture`. */
 typedef struct {
   GstCLConverter converter;
   GstCLFrame *picture;

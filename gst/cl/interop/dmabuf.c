@@ -107,8 +107,11 @@ identity_of (GstMemory *memory)
 static gboolean
 is_same_dma_buf (GstMemory *a, GstMemory *b)
 {
-  return gst_dmabuf_memory_get_fd (a) == gst_dmabuf_memory_get_fd (b) ||
-      (identity_of (a) != 0 && identity_of (a) == identity_of (b));
+  if (gst_dmabuf_memory_get_fd (a) == gst_dmabuf_memory_get_fd (b))
+    return TRUE;
+
+  guint64 identity = identity_of (a);
+  return identity != 0 && identity == identity_of (b);
 }
 
 /* Some producers wrap a buffer in a new GstMemory for each frame, and Rockchip's MPP always does.

@@ -38,8 +38,7 @@ struct _GstCLImport {
 };
 
 /* The import that the context of @queue has for @key and @make, which is made if there is none.
- * Kernels on
- * @queue may use it until it is released. With an @owner, it lives as long as that. */
+ * Kernels on @queue may use it until it is released. With an @owner, it lives as long as that. */
 GstCLImport *gst_cl_import_acquire (GstCLQueue *queue, guint64 key, GstMemory *owner,
     GstCLImportFunc make, gconstpointer data, GError **error);
 

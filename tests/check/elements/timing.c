@@ -320,11 +320,12 @@ note_segment_done (GstBus *bus, GstMessage *message, gpointer count)
   g_atomic_int_inc ((gint *) count);
 }
 
+static const Mixer fade = { "clxfade name=m offset=200000000 duration=100000000", RGBA ",width=256",
+  "sink_1" };
+
 /* Each loop starts in the first clip, and ends in the second. */
 GST_START_TEST (test_fade_loops)
 {
-  const Mixer fade = { "clxfade name=m offset=200000000 duration=100000000", RGBA ",width=256",
-    "sink_1" };
   gint n_done = 0;
   g_autoptr (Pipeline) pipeline =
       mixer_new (&fade, (Schedule){ 0, TRUE, 1 }, (Schedule){ 0, FALSE, 1 });
@@ -368,8 +369,6 @@ ignore_known_seek (GstPad *pad, GstPadProbeInfo *info, gpointer last)
 /* A demuxer may have had the same seek from its audio's sink, unshifted, and then ignores it. */
 GST_START_TEST (test_fade_seek_that_an_input_has_had)
 {
-  const Mixer fade = { "clxfade name=m offset=200000000 duration=100000000", RGBA ",width=256",
-    "sink_1" };
   guint32 last = 0;
   g_autoptr (Pipeline) pipeline =
       mixer_new (&fade, (Schedule){ 0, TRUE, 1 }, (Schedule){ 0, FALSE, 1 });
