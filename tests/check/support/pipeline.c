@@ -307,10 +307,25 @@ pipeline_pull (Pipeline *pipeline, const char *sink_name)
   }
 }
 
+/* A bin ends an asynchronous state change in a thread of GStreamer's, which can hold it past NULL.
+ * Were that the last reference, the elements would be freed after the caller has looked for leaks.
+ */
+static void
+wait_for_other_holders (Pipeline *pipeline)
+{
+  gint64 deadline = start_watchdog ();
+
+  while (GST_OBJECT_REFCOUNT_VALUE (pipeline->bin) > 1) {
+    check_watchdog (pipeline, deadline);
+    read_bus (pipeline, GST_MSECOND);
+  }
+}
+
 void
 pipeline_free (Pipeline *pipeline)
 {
   pipeline_set_state (pipeline, GST_STATE_NULL);
+  wait_for_other_holders (pipeline);
   assert_no_error (pipeline);
   gst_object_unref (pipeline->bin);
   g_ptr_array_unref (pipeline->errors);

@@ -8,7 +8,8 @@ typedef struct _Pipeline Pipeline;
 /* Parses a launch line (printf arguments). It stays in the NULL state. */
 Pipeline *pipeline_new (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
-/* Stops it, and fails if it has posted an error that the test did not expect. */
+/* Stops it and frees its elements, and fails if it has posted an error that the test did not
+ * expect. The caller must hold no reference to the bin. */
 void pipeline_free (Pipeline *pipeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Pipeline, pipeline_free)
 

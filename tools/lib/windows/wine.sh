@@ -40,5 +40,8 @@ start_wine() {
     wine wineboot --init
     # GStreamer uses planar textures from Windows 8 on.
     wine winecfg -v win10
+    # This keeps Wine's desktop running. Otherwise the first test starts it, and seems to last as
+    # long as the desktop holds that test's output open.
+    wine notepad &
   } &>"$sdk/wine.log" 9>&-
 }

@@ -61,6 +61,9 @@ finish (GstElement *pipeline)
       gst_structure_to_string (gst_message_get_structure (end)));
   gst_message_unref (end);
   gst_element_set_state (pipeline, GST_STATE_NULL);
+  /* The thread that ended the change to PLAYING may hold the pipeline still. */
+  while (GST_OBJECT_REFCOUNT_VALUE (pipeline) > 1)
+    g_usleep (G_TIME_SPAN_MILLISECOND);
   gst_object_unref (pipeline);
 
   ck_assert_uint_eq (rig_count (RIG_VIOLATIONS), 0);
