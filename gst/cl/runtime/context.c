@@ -157,32 +157,69 @@ gst_cl_context_new_wrapped (cl_context handle, cl_device_id device, cl_command_q
   return adopt (handle, device, queue, build_options, error);
 }
 
+/* Where a shared context is found. One that nobody needs is used again for another. */
+typedef struct {
+  cl_device_id device;
+  GstCLSharing sharing;
+  GWeakRef context;
+  GMutex making; /* the driver can take seconds, which only those who want this context wait for */
+  gint n_visitors;
+} Slot;
+
+static gboolean
+is_vacant (Slot *slot)
+{
+  if (g_atomic_int_get (&slot->n_visitors) > 0)
+    return FALSE;
+
+  g_autoptr (GstCLContext) context = g_weak_ref_get (&slot->context);
+  return !context;
+}
+
+static Slot *
+visit_slot (cl_device_id device, GstCLSharing sharing)
+{
+  static GMutex lock;
+  static GSList *slots;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  Slot *found = NULL;
+
+  for (const GSList *item = slots; item; item = item->next) {
+    Slot *slot = item->data;
+
+    if (slot->device == device && slot->sharing.name == sharing.name &&
+        slot->sharing.value == sharing.value) {
+      found = slot;
+      break;
+    }
+    if (!found && is_vacant (slot))
+      found = slot;
+  }
+  if (!found) {
+    found = g_new0 (Slot, 1);
+    slots = g_slist_prepend (slots, found);
+  }
+  found->device = device;
+  found->sharing = sharing;
+  g_atomic_int_inc (&found->n_visitors);
+  return found;
+}
+
 GstCLContext *
 gst_cl_context_get_shared (const GstCLDevice *device, GstCLSharing sharing, GError **error)
 {
-  static GMutex lock;
-  static GSList *shared; /* of GWeakRef, which are used again */
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
-  GWeakRef *slot = NULL;
+  Slot *slot = visit_slot (device->id, sharing);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&slot->making);
+  GstCLContext *context = g_weak_ref_get (&slot->context);
 
-  for (const GSList *item = shared; item; item = item->next) {
-    g_autoptr (GstCLContext) existing = g_weak_ref_get (item->data);
-
-    if (!existing || g_atomic_int_get (&existing->is_lost))
-      slot = item->data;
-    else if (existing->device->id == device->id && existing->properties[2] == sharing.name &&
-        existing->properties[3] == sharing.value)
-      return g_steal_pointer (&existing);
+  if (!context || g_atomic_int_get (&context->is_lost)) {
+    gst_clear_object (&context);
+    context = context_new (device, sharing, NULL, error);
+    if (context && sharing.owner)
+      context->owner = gst_object_ref (sharing.owner);
+    g_weak_ref_set (&slot->context, context);
   }
-  if (!slot) {
-    slot = g_new0 (GWeakRef, 1);
-    shared = g_slist_prepend (shared, slot);
-  }
-
-  GstCLContext *context = context_new (device, sharing, NULL, error);
-  if (context && sharing.owner)
-    context->owner = gst_object_ref (sharing.owner);
-  g_weak_ref_set (slot, context);
+  g_atomic_int_add (&slot->n_visitors, -1);
   return context;
 }
 

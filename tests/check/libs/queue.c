@@ -111,6 +111,35 @@ GST_START_TEST (test_build_holds_up_no_other_pipeline)
 }
 GST_END_TEST
 
+/* The property stands for one that names a VA display or a Direct3D device. */
+static gpointer
+get_sharing_context (gpointer device)
+{
+  return gst_cl_context_get_shared (
+      device, (GstCLSharing){ CL_CONTEXT_INTEROP_USER_SYNC, CL_TRUE }, NULL);
+}
+
+GST_START_TEST (test_new_context_holds_up_only_those_who_want_it)
+{
+  g_autoptr (GstCLContext) own = context_new ();
+
+  rig_stall_call ("clCreateContext");
+  GThread *maker = g_thread_new ("maker", get_sharing_context, own->device);
+  rig_wait_for_stall ();
+  GThread *follower = g_thread_new ("follower", get_sharing_context, own->device);
+
+  alarm (60);
+  g_autoptr (GstCLContext) plain =
+      gst_cl_context_get_shared (own->device, (GstCLSharing){ 0 }, NULL);
+  alarm (0);
+  rig_stall_call (NULL);
+
+  g_autoptr (GstCLContext) first = g_thread_join (maker);
+  g_autoptr (GstCLContext) second = g_thread_join (follower);
+  fail_unless (plain && first && first != plain && first == second);
+}
+GST_END_TEST
+
 GST_START_TEST (test_applications_queue_follows_the_streams)
 {
   g_autoptr (GstCLContext) context = context_new ();
@@ -283,6 +312,7 @@ queue_suite (void)
   tcase_add_loop_test (tcase, test_pipelines_do_not_meet, 0, G_N_ELEMENTS (jobs));
   tcase_add_test (tcase, test_slow_kernel_holds_up_no_other_pipeline);
   tcase_add_loop_test (tcase, test_build_holds_up_no_other_pipeline, 0, 2);
+  tcase_add_test (tcase, test_new_context_holds_up_only_those_who_want_it);
   tcase_add_test (tcase, test_applications_queue_follows_the_streams);
   tcase_add_test (tcase, test_frames_pass_between_queues);
   tcase_add_test (tcase, test_cache_keeps_the_latest);
