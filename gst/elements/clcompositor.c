@@ -223,7 +223,7 @@ add_layer (GstCLCompositor *self, gpointer pad, GArray *layers, GError **error)
     return TRUE;
   g_array_append_val (layers, layer);
   gst_cl_scene_add (
-      &self->state->scene, pad, layer.frame, gst_cl_layer_find_uncropped_place (&layer), TRUE);
+      &self->state->scene, pad, layer.frame, gst_cl_layer_find_coordinates (&layer), TRUE);
   return TRUE;
 }
 

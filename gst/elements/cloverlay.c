@@ -98,7 +98,7 @@ find_layers (GstCLOverlay *self)
     if (gst_cl_layer_is_visible (&layer, &state->src->info)) {
       g_array_append_val (self->layers, layer);
       gst_cl_scene_add (
-          &state->scene, item->data, layer.frame, gst_cl_layer_find_uncropped_place (&layer), TRUE);
+          &state->scene, item->data, layer.frame, gst_cl_layer_find_coordinates (&layer), TRUE);
     }
   }
 }

@@ -91,8 +91,8 @@ describe_scene (GstCLXfade *self, GstCLElementState *state)
       place = gst_cl_transition_move (place, out, self->current.transition, self->progress, i);
     if (i == self->lead)
       gst_cl_scene_set_coordinates (&state->scene, &(GstCLCoordinateMap){ .place = place });
-    gst_cl_scene_add (
-        &state->scene, GST_PAD (PAD (self, i)), PAD (self, i)->frame, place, i != self->lead);
+    gst_cl_scene_add (&state->scene, GST_PAD (PAD (self, i)), PAD (self, i)->frame,
+        (GstCLCoordinateMap){ .place = place }, i != self->lead);
   }
 }
 

@@ -30,16 +30,17 @@ to_position (gdouble position)
   return CLAMP (round (position), G_MININT / 2, G_MAXINT / 2);
 }
 
-GstVideoRectangle
-gst_cl_layer_find_uncropped_place (const GstCLLayer *layer)
+GstCLCoordinateMap
+gst_cl_layer_find_coordinates (const GstCLLayer *layer)
 {
   const GstVideoInfo *info = &layer->frame->info;
   GstVideoRectangle part = gst_cl_layer_find_part (layer, info), place = layer->place;
   gdouble across = (gdouble) place.w / MAX (part.w, 1), down = (gdouble) place.h / MAX (part.h, 1);
-
-  return (GstVideoRectangle){ to_position (place.x - part.x * across),
+  GstVideoRectangle uncropped = { to_position (place.x - part.x * across),
     to_position (place.y - part.y * down), to_position (info->width * across),
     to_position (info->height * down) };
+
+  return (GstCLCoordinateMap){ .place = uncropped, .shown = place };
 }
 
 gboolean

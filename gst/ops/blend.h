@@ -36,8 +36,8 @@ typedef struct {
 /* What the crop leaves of a frame of @info. It has no width if that is nothing. */
 GstVideoRectangle gst_cl_layer_find_part (const GstCLLayer *layer, const GstVideoInfo *info);
 
-/* Where all of the frame would be, without the crop. */
-GstVideoRectangle gst_cl_layer_find_uncropped_place (const GstCLLayer *layer);
+/* Where the frame's pixels go. */
+GstCLCoordinateMap gst_cl_layer_find_coordinates (const GstCLLayer *layer);
 
 gboolean gst_cl_layer_is_visible (const GstCLLayer *layer, const GstVideoInfo *info);
 gboolean gst_cl_layer_is_scaled (const GstCLLayer *layer);

@@ -54,11 +54,12 @@ describe_object_move (const GstCLMove *move, GstAnalyticsMtd *object, GstVideoRe
 
   gst_analytics_od_mtd_get_oriented_location (
       object, &from.x, &from.y, &from.w, &from.h, &angle, NULL);
-  if (!move->coordinates->warp && a.m[0][0] > 0 && a.m[0][0] == a.m[1][1] && a.m[0][1] == 0) {
+  if (!gst_cl_coordinate_map_cover (move->coordinates, move->in, move->out, &to)) {
+    to = (GstVideoRectangle){ -2, -2, 1, 1 };
+  } else if (angle != 0 && !move->coordinates->warp && a.m[0][0] > 0 && a.m[0][0] == a.m[1][1] &&
+      a.m[0][1] == 0) {
     to = gst_cl_affine_cover (
         a, (GstVideoRectangle){ from.x - visible.x, from.y - visible.y, from.w, from.h });
-  } else if (!gst_cl_coordinate_map_cover (move->coordinates, move->in, move->out, &to)) {
-    to = (GstVideoRectangle){ -2, -2, 1, 1 };
   } else if (angle != 0) {
     /* The angle cannot be changed, and this square covers the object at any. */
     gint side = ceil (hypot (to.w, to.h)) + 1;

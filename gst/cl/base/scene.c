@@ -77,11 +77,11 @@ gst_cl_scene_set_coordinates (GstCLScene *self, const GstCLCoordinateMap *coordi
 }
 
 void
-gst_cl_scene_add (GstCLScene *self, GstPad *pad, const GstCLFrame *frame, GstVideoRectangle place,
-    gboolean merges)
+gst_cl_scene_add (GstCLScene *self, GstPad *pad, const GstCLFrame *frame,
+    GstCLCoordinateMap coordinates, gboolean merges)
 {
   Input input = { gst_object_ref (pad), merges ? gst_buffer_ref (frame->buffer) : NULL, frame->info,
-    { .place = place } };
+    coordinates };
 
   g_array_append_val (self->next, input);
 }

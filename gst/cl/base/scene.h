@@ -24,10 +24,10 @@ void gst_cl_scene_finalize (GstCLScene *scene);
 
 void gst_cl_scene_set_coordinates (GstCLScene *scene, const GstCLCoordinateMap *coordinates);
 
-/* The frame in hand shows @frame, which came on @pad, at @place. With @merges, the output gets its
- * metas too. */
+/* The frame in hand shows @frame, which came on @pad, by @coordinates. With @merges, the output
+ * gets its metas too. */
 void gst_cl_scene_add (GstCLScene *scene, GstPad *pad, const GstCLFrame *frame,
-    GstVideoRectangle place, gboolean merges);
+    GstCLCoordinateMap coordinates, gboolean merges);
 
 /* Ends the frame in hand. *@output, a frame of @out, is NULL if it has failed. */
 void gst_cl_scene_finish (GstCLScene *scene, const GstVideoInfo *out, GstBuffer **output);

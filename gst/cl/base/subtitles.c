@@ -4,27 +4,43 @@
  */
 #include "subtitles.h"
 
+#include <math.h>
+
 /* Both formats of an overlay have four bytes to a pixel. */
 #define PIXEL_SIZE 4
 
+/* Narrows @length pixels that fill @span to those that fill @kept, which starts @skipped later. */
+static void
+narrow (gint *start, gint *length, gint span, gint skipped, gint kept)
+{
+  gdouble scale = (gdouble) *length / span;
+
+  *start = MIN (round (skipped * scale), *length - 1);
+  *length = MAX (round ((skipped + kept) * scale) - *start, 1);
+}
+
+/* Turns @pixels, which then fill @place, and takes those in @kept. */
 static GstBuffer *
-turn_pixels (GstBuffer *pixels, GstTurn turn)
+take_pixels (GstBuffer *pixels, GstTurn turn, GstVideoRectangle place, GstVideoRectangle kept)
 {
   GstVideoMeta *meta = gst_buffer_get_video_meta (pixels);
-  guint width = turn.swap ? meta->height : meta->width,
-        height = turn.swap ? meta->width : meta->height;
-  gsize size = (gsize) width * height * PIXEL_SIZE;
+  GstVideoRectangle part = { 0, 0, turn.swap ? meta->height : meta->width,
+    turn.swap ? meta->width : meta->height };
   const guint8 *from;
   GstMapInfo map;
   gint stride;
 
-  if (!gst_video_meta_map (meta, 0, &map, (gpointer *) &from, &stride, GST_MAP_READ))
+  if ((gst_turn_is_identity (turn) && kept.w == place.w && kept.h == place.h) ||
+      !gst_video_meta_map (meta, 0, &map, (gpointer *) &from, &stride, GST_MAP_READ))
     return gst_buffer_ref (pixels);
+  narrow (&part.x, &part.w, place.w, kept.x - place.x, kept.w);
+  narrow (&part.y, &part.h, place.h, kept.y - place.y, kept.h);
 
+  gsize width = part.w, height = part.h, size = width * height * PIXEL_SIZE;
   guint8 *to = g_malloc (size);
   for (gsize y = 0; y < height; y++) {
     for (gsize x = 0; x < width; x++) {
-      gdouble u = x + 0.5, v = y + 0.5;
+      gdouble u = part.x + x + 0.5, v = part.y + y + 0.5;
 
       gst_turn_point_back (turn, meta->width, meta->height, &u, &v);
       memcpy (to + (y * width + x) * PIXEL_SIZE,
@@ -33,21 +49,15 @@ turn_pixels (GstBuffer *pixels, GstTurn turn)
   }
   gst_video_meta_unmap (meta, 0, &map);
 
-  GstBuffer *turned = gst_buffer_new_wrapped (to, size);
-  gst_buffer_add_video_meta (turned, GST_VIDEO_FRAME_FLAG_NONE, meta->format, width, height);
-  return turned;
+  GstBuffer *taken = gst_buffer_new_wrapped (to, size);
+  gst_buffer_add_video_meta (taken, GST_VIDEO_FRAME_FLAG_NONE, meta->format, width, height);
+  return taken;
 }
 
+/* Returns NULL if a crop leaves nothing of it. */
 static GstVideoOverlayRectangle *
 move_picture (const GstCLMove *move, GstVideoOverlayRectangle *picture, GstVideoRectangle visible)
 {
-  GstVideoOverlayFormatFlags flags = gst_video_overlay_rectangle_get_flags (picture);
-  /* With the flags that the pixels have, the library does not convert them. */
-  GstBuffer *own = gst_video_overlay_rectangle_get_pixels_unscaled_raw (
-      picture, flags | GST_VIDEO_OVERLAY_FORMAT_FLAG_GLOBAL_ALPHA);
-  g_autoptr (GstBuffer) pixels = gst_turn_is_identity (move->coordinates->turn)
-      ? gst_buffer_ref (own)
-      : turn_pixels (own, move->coordinates->turn);
   gint x, y;
   guint width, height;
 
@@ -56,8 +66,19 @@ move_picture (const GstCLMove *move, GstVideoOverlayRectangle *picture, GstVideo
   GstVideoRectangle place = gst_cl_affine_cover (
       gst_cl_coordinate_map_get_matrix (move->coordinates, move->in, move->out),
       (GstVideoRectangle){ x - visible.x, y - visible.y, width, height });
-  GstVideoOverlayRectangle *moved = gst_video_overlay_rectangle_new_raw (
-      pixels, place.x, place.y, MAX (place.w, 1), MAX (place.h, 1), flags);
+  place.w = MAX (place.w, 1), place.h = MAX (place.h, 1);
+
+  GstVideoRectangle kept = place;
+  if (!gst_cl_coordinate_map_cut (move->coordinates, &kept))
+    return NULL;
+
+  GstVideoOverlayFormatFlags flags = gst_video_overlay_rectangle_get_flags (picture);
+  /* With the flags that the pixels have, the library does not convert them. */
+  GstBuffer *own = gst_video_overlay_rectangle_get_pixels_unscaled_raw (
+      picture, flags | GST_VIDEO_OVERLAY_FORMAT_FLAG_GLOBAL_ALPHA);
+  g_autoptr (GstBuffer) pixels = take_pixels (own, move->coordinates->turn, place, kept);
+  GstVideoOverlayRectangle *moved =
+      gst_video_overlay_rectangle_new_raw (pixels, kept.x, kept.y, kept.w, kept.h, flags);
 
   gst_video_overlay_rectangle_set_global_alpha (
       moved, gst_video_overlay_rectangle_get_global_alpha (picture));
@@ -79,8 +100,11 @@ gst_cl_subtitles_move (
     g_autoptr (GstVideoOverlayRectangle) moved =
         move_picture (move, gst_video_overlay_composition_get_rectangle (pictures, i), visible);
 
-    gst_video_overlay_composition_add_rectangle (all, moved);
+    if (moved)
+      gst_video_overlay_composition_add_rectangle (all, moved);
   }
+  if (gst_video_overlay_composition_n_rectangles (all) == 0)
+    return;
   if (old)
     gst_buffer_remove_meta (output, &old->meta);
   gst_buffer_add_video_overlay_composition_meta (output, all);

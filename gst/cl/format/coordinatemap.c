@@ -94,6 +94,26 @@ gst_cl_affine_cover (GstCLAffine matrix, GstVideoRectangle rectangle)
   return (GstVideoRectangle){ left, top, right - left, bottom - top };
 }
 
+static GstVideoRectangle
+intersect (GstVideoRectangle a, GstVideoRectangle b)
+{
+  gint left = MAX (a.x, b.x), top = MAX (a.y, b.y);
+  gint64 width = MIN ((gint64) a.x + a.w, (gint64) b.x + b.w) - left;
+  gint64 height = MIN ((gint64) a.y + a.h, (gint64) b.y + b.h) - top;
+
+  return width > 0 && height > 0 ? (GstVideoRectangle){ left, top, width, height }
+                                 : (GstVideoRectangle){ 0 };
+}
+
+gboolean
+gst_cl_coordinate_map_cut (const GstCLCoordinateMap *coordinates, GstVideoRectangle *rectangle)
+{
+  if (coordinates->shown.w == 0)
+    return TRUE;
+  *rectangle = intersect (*rectangle, coordinates->shown);
+  return rectangle->w > 0;
+}
+
 gboolean
 gst_cl_coordinate_map_cover (const GstCLCoordinateMap *coordinates, const GstVideoInfo *in,
     const GstVideoInfo *out, GstVideoRectangle *rectangle)
@@ -102,7 +122,7 @@ gst_cl_coordinate_map_cover (const GstCLCoordinateMap *coordinates, const GstVid
     return coordinates->warp->cover (coordinates->warp_data, rectangle);
   *rectangle =
       gst_cl_affine_cover (gst_cl_coordinate_map_get_matrix (coordinates, in, out), *rectangle);
-  return TRUE;
+  return gst_cl_coordinate_map_cut (coordinates, rectangle);
 }
 
 gboolean
@@ -120,6 +140,11 @@ gboolean
 gst_cl_coordinate_map_trace (const GstCLCoordinateMap *coordinates, const GstVideoInfo *in,
     const GstVideoInfo *out, gdouble *x, gdouble *y)
 {
+  const GstVideoRectangle shown = coordinates->shown;
+
+  if (shown.w > 0 &&
+      !(*x >= shown.x && *x - shown.x < shown.w && *y >= shown.y && *y - shown.y < shown.h))
+    return FALSE;
   if (!coordinates->warp)
     apply (invert (gst_cl_coordinate_map_get_matrix (coordinates, in, out)), x, y);
   else if (!coordinates->warp->trace (coordinates->warp_data, x, y))
@@ -130,12 +155,7 @@ gst_cl_coordinate_map_trace (const GstCLCoordinateMap *coordinates, const GstVid
 GstVideoRectangle
 gst_cl_clip_rectangle (GstVideoRectangle place, const GstVideoInfo *info)
 {
-  gint left = MAX (place.x, 0), top = MAX (place.y, 0);
-  gint64 width = MIN ((gint64) place.x + place.w, info->width) - left;
-  gint64 height = MIN ((gint64) place.y + place.h, info->height) - top;
-
-  return width > 0 && height > 0 ? (GstVideoRectangle){ left, top, width, height }
-                                 : (GstVideoRectangle){ 0 };
+  return intersect (place, (GstVideoRectangle){ 0, 0, info->width, info->height });
 }
 
 /* Borders are whole chroma samples, of both fields, and none is added for mere rounding. */

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
   GstTurn turn;
   GstVideoRectangle place;
+  GstVideoRectangle shown; /* what a crop leaves of the place, if it has a width */
   GstCLAffine back; /* from the output to the input */
   const GstCLWarpFuncs *warp;
   gpointer warp_data;
@@ -50,8 +51,12 @@ GstVideoMetaTransformMatrix gst_cl_describe_move (const GstCLMove *move, GstVide
 /* The whole pixels that cover what @matrix makes of @rectangle. */
 GstVideoRectangle gst_cl_affine_cover (GstCLAffine matrix, GstVideoRectangle rectangle);
 
+/* Cuts a @rectangle of the output to what is shown. Returns FALSE if that is nothing. */
+gboolean gst_cl_coordinate_map_cut (
+    const GstCLCoordinateMap *coordinates, GstVideoRectangle *rectangle);
+
 /* As GstCLWarpFuncs has them. The rectangle may reach beyond the output. A position that is traced
- * to outside the input gives FALSE. */
+ * to outside the input, or is not shown, gives FALSE. */
 gboolean gst_cl_coordinate_map_cover (const GstCLCoordinateMap *coordinates, const GstVideoInfo *in,
     const GstVideoInfo *out, GstVideoRectangle *rectangle);
 gboolean gst_cl_coordinate_map_trace (const GstCLCoordinateMap *coordinates, const GstVideoInfo *in,

@@ -12,10 +12,13 @@
 
 /* Frames are 64×48. The marked one goes to `pad`, or is the only one. */
 static const GstVideoRectangle mark = { 9, 20, 13, 7 };
-static const struct {
+
+typedef struct {
   const char *fragment, *pad;
   GstVideoRectangle moved;
-} moves[] = {
+} Move;
+
+static const Move moves[] = {
   { "clconvert ! video/x-raw,width=32,height=24", NULL, { 4, 10, 7, 4 } },
   { "clconvert video-direction=90r", NULL, { 21, 9, 7, 13 } },
   { "clpad left=5 top=2", NULL, { 14, 22, 13, 7 } },
@@ -24,21 +27,32 @@ static const struct {
   { "clcompositor sink_1::xpos=64 sink_1::height=96", "sink_1", { 73, 40, 13, 14 } },
   { "cloverlay overlay_0::xpos=10 overlay_0::width=32", "overlay_0", { 14, 20, 7, 7 } },
   { "clxfade transition=fade", "sink_1", { 9, 20, 13, 7 } },
+  { "clcompositor sink_1::xpos=64 sink_1::crop-left=4 sink_1::crop-top=8", "sink_1",
+      { 69, 12, 13, 7 } },
+};
+
+/* Crops that leave the mark's right half, and those that leave none of it. Without its crop, each
+ * picture would cover the point (15, 23) of the input beside or below it. */
+static const Move cuts[] = {
+  { "clcompositor sink_1::xpos=16 sink_1::crop-left=16", "sink_1", { 16, 20, 6, 7 } },
+  { "cloverlay overlay_0::xpos=16 overlay_0::crop-left=16", "overlay_0", { 16, 20, 6, 7 } },
+  { "clcompositor sink_1::xpos=24 sink_1::crop-left=24", "sink_1" },
+  { "cloverlay overlay_0::crop-bottom=28", "overlay_0" },
 };
 
 static Pipeline *
-move_frame (int index, void (*add_meta) (GstBuffer *buffer))
+move_frame (const Move *move, void (*add_meta) (GstBuffer *buffer))
 {
-  Pipeline *filter = filter_new ("%s", moves[index].fragment);
+  Pipeline *filter = filter_new ("%s", move->fragment);
   g_autoptr (Picture) input = picture_new (FORMAT (NV12), 64, 48, NULL);
   GstBuffer *buffer = picture_to_buffer (input, LAYOUT_DEFAULT);
 
-  if (moves[index].pad) {
-    filter_add_input (filter, moves[index].pad);
+  if (move->pad) {
+    filter_add_input (filter, move->pad);
     filter_push (filter, 0, input, LAYOUT_DEFAULT);
   }
   add_meta (buffer);
-  filter_push_buffer (filter, moves[index].pad != NULL, buffer, &input->info);
+  filter_push_buffer (filter, move->pad != NULL, buffer, &input->info);
   filter_end (filter);
   return filter;
 }
@@ -52,7 +66,7 @@ add_region (GstBuffer *buffer)
 
 GST_START_TEST (test_regions)
 {
-  g_autoptr (Pipeline) filter = move_frame (__i__, add_region);
+  g_autoptr (Pipeline) filter = move_frame (&moves[__i__], add_region);
   g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
   const GstVideoRegionOfInterestMeta *region =
       gst_buffer_get_video_region_of_interest_meta_id (gst_sample_get_buffer (sample), 7);
@@ -79,7 +93,7 @@ add_subtitle (GstBuffer *buffer)
 
 GST_START_TEST (test_subtitles)
 {
-  g_autoptr (Pipeline) filter = move_frame (__i__, add_subtitle);
+  g_autoptr (Pipeline) filter = move_frame (&moves[__i__], add_subtitle);
   g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
   GstVideoOverlayRectangle *rectangle = gst_video_overlay_composition_get_rectangle (
       gst_buffer_get_video_overlay_composition_meta (gst_sample_get_buffer (sample))->overlay, 0);
@@ -102,7 +116,7 @@ add_timecode (GstBuffer *buffer)
 
 GST_START_TEST (test_timecodes)
 {
-  g_autoptr (Pipeline) filter = move_frame (__i__, add_timecode);
+  g_autoptr (Pipeline) filter = move_frame (&moves[__i__], add_timecode);
   g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
   const GstVideoTimeCodeMeta *meta =
       gst_buffer_get_video_time_code_meta (gst_sample_get_buffer (sample));
@@ -144,7 +158,7 @@ GST_START_TEST (test_pointer)
 {
   const GstVideoRectangle *moved = &moves[__i__].moved;
   double positions[2][2] = { { -1, -1 }, { -1, -1 } };
-  g_autoptr (Pipeline) filter = move_frame (__i__, add_region);
+  g_autoptr (Pipeline) filter = move_frame (&moves[__i__], add_region);
   g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
   const int marked = moves[__i__].pad != NULL;
 
@@ -159,6 +173,56 @@ GST_START_TEST (test_pointer)
       "got (%g, %g)", positions[marked][0], positions[marked][1]);
   if (g_str_has_prefix (moves[__i__].fragment, "clcompositor"))
     fail_unless (positions[0][0] == -1, "the input beside the pointer got it too");
+}
+GST_END_TEST
+
+GST_START_TEST (test_crop_cuts_regions)
+{
+  g_autoptr (Pipeline) filter = move_frame (&cuts[__i__], add_region);
+  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
+  const GstVideoRegionOfInterestMeta *region =
+      gst_buffer_get_video_region_of_interest_meta_id (gst_sample_get_buffer (sample), 7);
+
+  fail_unless_equals_int (region != NULL, cuts[__i__].moved.w > 0);
+  if (region)
+    assert_rectangle (region->x, region->y, region->w, region->h, cuts[__i__].moved);
+}
+GST_END_TEST
+
+GST_START_TEST (test_crop_cuts_subtitles)
+{
+  g_autoptr (Pipeline) filter = move_frame (&cuts[__i__], add_subtitle);
+  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
+  GstVideoOverlayCompositionMeta *meta =
+      gst_buffer_get_video_overlay_composition_meta (gst_sample_get_buffer (sample));
+  guint width, height;
+  int x, y;
+
+  fail_unless_equals_int (meta != NULL, cuts[__i__].moved.w > 0);
+  if (!meta)
+    return;
+
+  GstVideoOverlayRectangle *rectangle =
+      gst_video_overlay_composition_get_rectangle (meta->overlay, 0);
+  GstBuffer *pixels = gst_video_overlay_rectangle_get_pixels_unscaled_raw (rectangle, 0);
+  gst_video_overlay_rectangle_get_render_rectangle (rectangle, &x, &y, &width, &height);
+  assert_rectangle (x, y, width, height, cuts[__i__].moved);
+  fail_unless_equals_int (gst_buffer_get_video_meta (pixels)->width, 1);
+  fail_unless (gst_buffer_memcmp (pixels, 0, "\0\0\0\0", 4) == 0, "the opaque half is left");
+}
+GST_END_TEST
+
+GST_START_TEST (test_crop_takes_no_pointer)
+{
+  double position[2] = { -1, -1 };
+  g_autoptr (Pipeline) filter = move_frame (&cuts[__i__], add_region);
+  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
+
+  gst_pad_add_probe (filter_input (filter, 1)->srcpads->data, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM,
+      note_pointer, position, NULL);
+  gst_element_send_event (
+      pipeline_get (filter, "out"), gst_navigation_event_new_mouse_move (15, 23, 0));
+  fail_unless (position[0] == -1, "got (%g, %g)", position[0], position[1]);
 }
 GST_END_TEST
 
@@ -264,7 +328,7 @@ add_detection (GstBuffer *buffer)
 
 GST_START_TEST (test_detections)
 {
-  g_autoptr (Pipeline) filter = move_frame (__i__, add_detection);
+  g_autoptr (Pipeline) filter = move_frame (&moves[__i__], add_detection);
   g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
   GstAnalyticsRelationMeta *meta =
       gst_buffer_get_analytics_relation_meta (gst_sample_get_buffer (sample));
@@ -276,6 +340,25 @@ GST_START_TEST (test_detections)
   assert_rectangle (x, y, width, height, moves[__i__].moved);
   fail_unless (
       gst_analytics_relation_meta_get_relation (meta, 0, 1) & GST_ANALYTICS_REL_TYPE_RELATE_TO);
+}
+GST_END_TEST
+
+/* GStreamer cannot remove a detection, so one that is gone lies outside the frame. */
+GST_START_TEST (test_crop_cuts_detections)
+{
+  g_autoptr (Pipeline) filter = move_frame (&cuts[__i__], add_detection);
+  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
+  GstAnalyticsRelationMeta *meta =
+      gst_buffer_get_analytics_relation_meta (gst_sample_get_buffer (sample));
+  GstAnalyticsMtd object;
+  int x, y, width, height;
+
+  fail_unless (meta && gst_analytics_relation_meta_get_od_mtd (meta, 0, &object));
+  gst_analytics_od_mtd_get_location (&object, &x, &y, &width, &height, NULL);
+  if (cuts[__i__].moved.w > 0)
+    assert_rectangle (x, y, width, height, cuts[__i__].moved);
+  else
+    fail_unless (x + width <= 0, "got %d×%d at (%d, %d)", width, height, x, y);
 }
 GST_END_TEST
 
@@ -298,12 +381,16 @@ metas_suite (void)
   tcase_add_loop_test (tcase, test_subtitles, 0, G_N_ELEMENTS (moves));
   tcase_add_loop_test (tcase, test_timecodes, 0, G_N_ELEMENTS (moves));
   tcase_add_loop_test (tcase, test_pointer, 0, G_N_ELEMENTS (moves));
+  tcase_add_loop_test (tcase, test_crop_cuts_regions, 0, G_N_ELEMENTS (cuts));
+  tcase_add_loop_test (tcase, test_crop_cuts_subtitles, 0, G_N_ELEMENTS (cuts));
+  tcase_add_loop_test (tcase, test_crop_takes_no_pointer, 0, G_N_ELEMENTS (cuts));
   tcase_add_test (tcase, test_timecodes_count_deinterlaced_frames);
   tcase_add_test (tcase, test_region_slides_with_its_frame);
   tcase_add_loop_test (tcase, test_region_is_masked, 0, G_N_ELEMENTS (before_masks));
   tcase_add_test (tcase, test_region_through_cldeshake);
 #if defined(HAVE_ANALYTICS) && GST_CHECK_VERSION(1, 28, 0)
   tcase_add_loop_test (tcase, test_detections, 0, G_N_ELEMENTS (moves));
+  tcase_add_loop_test (tcase, test_crop_cuts_detections, 0, G_N_ELEMENTS (cuts));
   tcase_add_loop_test (tcase, test_detection_is_masked, 0, G_N_ELEMENTS (before_masks));
 #endif
   return suite;
