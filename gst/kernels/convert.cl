@@ -51,6 +51,15 @@ load_weighted_texel (FRAME (in), int plane, int x, int y)
   return (float4) (texel.xyz * weight, weight);
 }
 
+/* From a position in pixels to one in chroma texels, each of which fills both its pixels. */
+INLINE float
+repeat_chroma (float position)
+{
+  const float texel = floor (0.5f * position);
+
+  return texel + AT_LEAST (position - 2.0f * texel - 1.0f, 0.0f);
+}
+
 /* The texel to the @left of an output sample, the @rows about it, and its way to the next of each.
  */
 INLINE float2
@@ -58,8 +67,13 @@ locate (SOURCE_PARAMETERS, int plane, int x, int y, int *left, int2 *rows)
 {
   float2 position =
       convert_float2 (SWAP ? (int2) (y, x) : (int2) (x, y)) * MAP (plane).xy + MAP (plane).zw;
-  float column = floor (position.x);
 
+  if (REPEATS_X && IS_CHROMA (plane))
+    position.x = repeat_chroma (position.x);
+  if (REPEATS_Y && IS_CHROMA (plane))
+    position.y = repeat_chroma (position.y);
+
+  float column = floor (position.x);
   *left = column;
   return (float2) (position.x - column,
       find_rows (position.y, y, PLANE_HEIGHT (in, plane), field_shift, rows));

@@ -33,7 +33,7 @@ typedef struct {
   GstTurn turn;
   GstVideoRectangle place;
   gint field_shift; /* -1 for a progressive frame */
-  gboolean has_chroma_grid, weighs;
+  gboolean has_chroma_grid, weighs, repeats[2];
   GstCLAxisMap maps[2][2]; /* [LUMA or CHROMA][the input's axis] */
   Path paths[2];
 } Plan;
@@ -92,6 +92,8 @@ only_moves (const Plan *plan, guint kind)
 static Path
 choose_path (const Plan *plan, guint kind, GstCLMethod method)
 {
+  if (kind == CHROMA && (plan->repeats[0] || plan->repeats[1]))
+    return PATH_BILINEAR;
   if (only_moves (plan, kind))
     return gst_turn_is_identity (plan->turn) ? PATH_COPY : PATH_NEAREST;
   if (method == GST_CL_METHOD_NEAREST)
@@ -120,9 +122,11 @@ make_plan (const GstCLFrame *out, const GstCLFrame *in, const GstCLConversion *c
   /* Without alpha in the output, the colour under clear pixels is the picture. */
   plan.weighs = gst_cl_needs_weighting (&in->info) && GST_CL_HAS_ALPHA (&out->info) &&
       !conversion->premultiplied;
+  plan.repeats[0] = conversion->repeats_chroma[0] && in->layout.sub_x[1];
+  plan.repeats[1] = conversion->repeats_chroma[1] && in->layout.sub_y[1];
   for (guint kind = LUMA; kind <= in->layout.sub_x[1]; kind++) {
     for (guint axis = 0; axis < 2; axis++)
-      plan.maps[kind][axis] = map_axis (&plan, kind, axis);
+      plan.maps[kind][axis] = map_axis (&plan, plan.repeats[axis] ? LUMA : kind, axis);
     plan.paths[kind] = choose_path (&plan, kind, conversion->method);
   }
   return plan;
@@ -256,6 +260,8 @@ add_arguments (
   gst_cl_launch_define (launch, "WEIGHTED", plan->weighs);
   gst_cl_launch_define (launch, "COSITED_X", cosited_x);
   gst_cl_launch_define (launch, "COSITED_Y", cosited_y);
+  gst_cl_launch_define (launch, "REPEATS_X", plan->repeats[0]);
+  gst_cl_launch_define (launch, "REPEATS_Y", plan->repeats[1]);
   gst_cl_launch_define (launch, "BORDERS", has_borders (plan));
   gst_cl_launch_define (launch, "DITHER", conversion->dither);
   gst_cl_launch_define (launch, "TILE_SIZE", (largest.s[0] + margin) * (largest.s[1] + margin));

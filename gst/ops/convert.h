@@ -25,6 +25,9 @@ typedef struct {
   gboolean premultiplied; /* colour has been weighted by alpha already */
   /* Whether even rows are to come from odd ones, if that is not to follow from the mapping. */
   gboolean chooses_fields, swaps_fields;
+  /* Along x and y, chroma is repeated to each pixel before it is scaled, as blending does. Only for
+   * two taps, from a progressive frame to one that is not subsampled. */
+  gboolean repeats_chroma[2];
   /* Only when it scales by more than two taps: these share the launch. */
   const GstCLTwin *twins;
   guint n_twins;

@@ -17,7 +17,7 @@ typedef struct {
     guint serial;
     GstVideoRectangle place;
     gint left, top, width, height; /* of the cropped frame */
-    gint method, premultiplied, swaps_fields;
+    gint method, premultiplied, swaps_fields, repeats_chroma;
     GstVideoColorimetry colorimetry;
   } made_from;
 } Slot;
@@ -71,6 +71,7 @@ describe_conversion (const Target *target, const GstCLLayer *layer, GstVideoRect
 {
   GstVideoFieldOrder order = gst_cl_find_field_order (&layer->frame->info, layer->frame->buffer);
   GstVideoRectangle place = layer->place;
+  gboolean is_as_blended = !is_beyond_blending (target, layer);
 
   place.x -= area.x;
   place.y -= area.y;
@@ -78,7 +79,9 @@ describe_conversion (const Target *target, const GstCLLayer *layer, GstVideoRect
     .method = layer->method,
     .premultiplied = layer->premultiplied,
     .chooses_fields = target->has_fields,
-    .swaps_fields = (area.y + (order != target->order)) % 2 };
+    .swaps_fields = (area.y + (order != target->order)) % 2,
+    .repeats_chroma = { is_as_blended && target->out->layout.sub_x[1],
+        is_as_blended && target->out->layout.sub_y[1] } };
 }
 
 /* Whether a launch for @first, which goes into @view, could draw @layer into @other as well. */
@@ -168,7 +171,9 @@ convert_aside (Slot *slot, const Target *target, GstCLLayer *layer, GError **err
   GstCLConversion conversion = describe_conversion (target, layer, area);
   Slot wanted = { .made_from = { frame->serial, conversion.coordinates.place, frame->x, frame->y,
                       frame->info.width, frame->info.height, layer->method, layer->premultiplied,
-                      conversion.swaps_fields + 2 * target->has_fields, info.colorimetry } };
+                      conversion.swaps_fields + 2 * target->has_fields,
+                      conversion.repeats_chroma[0] + 2 * conversion.repeats_chroma[1],
+                      info.colorimetry } };
 
   if (!slot->picture || !gst_cl_is_like (&slot->picture->info, &info) ||
       memcmp (&slot->made_from, &wanted.made_from, sizeof wanted.made_from) != 0) {

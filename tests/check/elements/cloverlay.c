@@ -200,15 +200,31 @@ GST_START_TEST (test_premultiplied)
 }
 GST_END_TEST
 
+static const GstVideoFormat scaled_formats[] = { FORMAT (RGBA), FORMAT (NV12), FORMAT (UYVY) };
+
 GST_START_TEST (test_wide_scaled)
 {
   const Placement places[] = { { 3, 2, 50, 33 }, { 8, 8, 11, 7 }, { -20, -9, 100, 0 },
     { 5, 5, 0, 1 }, { 5, 5, 35, 22 }, { -900, -700, 2000, 1500 } };
   g_autoptr (Picture) video = picture_new_random (FORMAT (NV12), 61, 39, NULL, 1);
-  g_autoptr (Picture) logo = overlay_new (FORMAT (RGBA), 35, 22, NULL);
+  g_autoptr (Picture) logo = overlay_new (scaled_formats[__i__], 35, 22, NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (places); i++)
     check_blend (video, logo, places[i], i % N_LAYOUTS);
+}
+GST_END_TEST
+
+/* Each row of the layer's chroma falls on one of the video's, but must still be repeated across.
+ * Its rows are alike, since devices differ in how they interpolate between them. */
+GST_START_TEST (test_wide_chroma_is_repeated_across)
+{
+  g_autoptr (Picture) video = picture_new_random (FORMAT (UYVY), 62, 39, NULL, 1);
+  g_autoptr (Picture) logo = overlay_new (FORMAT (NV12), 36, 24, NULL);
+
+  FOR_EACH_SAMPLE (logo, c, x, y)
+    if (c > 0)
+      SAMPLE (logo, c, x, y) = SAMPLE (logo, c, x, 0);
+  check_blend (video, logo, (Placement){ 4, 4, 36, 12 }, LAYOUT_DEFAULT);
 }
 GST_END_TEST
 
@@ -354,7 +370,8 @@ cloverlay_suite (void)
   tcase_add_loop_test (tcase, test_a420_in_several_memories, 0, G_N_ELEMENTS (common_formats));
   tcase_add_test (tcase, test_half_white_over_white_is_white);
   tcase_add_test (tcase, test_premultiplied);
-  tcase_add_test (tcase, test_wide_scaled);
+  tcase_add_loop_test (tcase, test_wide_scaled, 0, G_N_ELEMENTS (scaled_formats));
+  tcase_add_test (tcase, test_wide_chroma_is_repeated_across);
   tcase_add_loop_test (tcase, test_colour_is_converted, 0, G_N_ELEMENTS (colour_cases));
   tcase_add_loop_test (tcase, test_white_on_hdr_is_203_nits, 0, 2);
   tcase_add_test (tcase, test_zorder);
