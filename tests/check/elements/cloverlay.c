@@ -228,6 +228,26 @@ GST_START_TEST (test_wide_chroma_is_repeated_across)
 }
 GST_END_TEST
 
+/* The last block of a field can lack a row, or its chroma. After clupload it is drawn in place,
+ * where a simulator can see a read of the other field's row. */
+GST_START_TEST (test_interlaced_to_the_last_row)
+{
+  g_autoptr (Picture) video =
+      picture_new_random (FORMAT (NV12), 32, 12 + __i__, "interlace-mode=interleaved", 1);
+  g_autoptr (Picture) layer = picture_new (FORMAT (NV12), 32, 20, NULL);
+
+  for (int c = 0; c < 3; c++)
+    picture_fill (layer, c, c ? 128 : 235);
+
+  g_autoptr (Picture) expected =
+      reference_overlay (video, layer, (Placement){ .transparency = 0.5 });
+  g_autoptr (Picture) output = filter_picture (video, LAYOUT_DEFAULT,
+      "clupload ! cloverlay name=o overlay_0::alpha=0.5 videotestsrc num-buffers=1 pattern=white ! "
+      "video/x-raw,format=NV12,width=32,height=20 ! o.overlay_0 o.");
+  assert_pictures_close (output, expected, TOLERANCE_ROUNDING, "%d rows", video->info.height);
+}
+GST_END_TEST
+
 static const struct {
   GstVideoFormat video_format, overlay_format;
   const char *video_fields, *overlay_fields;
@@ -372,6 +392,7 @@ cloverlay_suite (void)
   tcase_add_test (tcase, test_premultiplied);
   tcase_add_loop_test (tcase, test_wide_scaled, 0, G_N_ELEMENTS (scaled_formats));
   tcase_add_test (tcase, test_wide_chroma_is_repeated_across);
+  tcase_add_loop_test (tcase, test_interlaced_to_the_last_row, 0, 4);
   tcase_add_loop_test (tcase, test_colour_is_converted, 0, G_N_ELEMENTS (colour_cases));
   tcase_add_loop_test (tcase, test_white_on_hdr_is_203_nits, 0, 2);
   tcase_add_test (tcase, test_zorder);
