@@ -2,9 +2,11 @@
  * This file is built for Linux. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* The driver's compiler would replace Wine's handlers with some that serve once. Wine ends its
@@ -28,6 +30,15 @@ sigaltstack (const stack_t *stack, stack_t *old)
   next (NULL, &current);
   return next (
       stack && stack->ss_flags == 0 && !(current.ss_flags & SS_DISABLE) ? NULL : stack, old);
+}
+
+/* At a process's end, Wine 8 crashes in threads that are slow to tidy up, as those are that have
+ * run the driver's compiler. A test can do without the little memory that they would free. */
+void
+pthread_exit (void *result)
+{
+  for (;;)
+    syscall (SYS_exit, 0);
 }
 
 /* The driver's destructors would run while its threads still do. */
