@@ -57,6 +57,16 @@ move_frame (const Move *move, void (*add_meta) (GstBuffer *buffer))
   return filter;
 }
 
+/* What becomes of a frame that @add_meta has marked. */
+static GstBuffer *
+pull_moved (const Move *move, void (*add_meta) (GstBuffer *buffer))
+{
+  g_autoptr (Pipeline) filter = move_frame (move, add_meta);
+  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
+
+  return gst_buffer_ref (gst_sample_get_buffer (sample));
+}
+
 static void
 add_region (GstBuffer *buffer)
 {
@@ -64,15 +74,21 @@ add_region (GstBuffer *buffer)
       ->id = 7;
 }
 
+static void
+check_region (const Move *move)
+{
+  g_autoptr (GstBuffer) buffer = pull_moved (move, add_region);
+  const GstVideoRegionOfInterestMeta *region =
+      gst_buffer_get_video_region_of_interest_meta_id (buffer, 7);
+
+  fail_unless_equals_int (region != NULL, move->moved.w > 0);
+  if (region)
+    assert_rectangle (region->x, region->y, region->w, region->h, move->moved);
+}
+
 GST_START_TEST (test_regions)
 {
-  g_autoptr (Pipeline) filter = move_frame (&moves[__i__], add_region);
-  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
-  const GstVideoRegionOfInterestMeta *region =
-      gst_buffer_get_video_region_of_interest_meta_id (gst_sample_get_buffer (sample), 7);
-
-  fail_unless (region != NULL);
-  assert_rectangle (region->x, region->y, region->w, region->h, moves[__i__].moved);
+  check_region (&moves[__i__]);
 }
 GST_END_TEST
 
@@ -91,18 +107,30 @@ add_subtitle (GstBuffer *buffer)
   gst_buffer_add_video_overlay_composition_meta (buffer, all);
 }
 
-GST_START_TEST (test_subtitles)
+/* Returns its pixels, or NULL if it is rightly gone. */
+static GstBuffer *
+check_subtitle (const Move *move)
 {
-  g_autoptr (Pipeline) filter = move_frame (&moves[__i__], add_subtitle);
-  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
-  GstVideoOverlayRectangle *rectangle = gst_video_overlay_composition_get_rectangle (
-      gst_buffer_get_video_overlay_composition_meta (gst_sample_get_buffer (sample))->overlay, 0);
-  GstBuffer *pixels = gst_video_overlay_rectangle_get_pixels_unscaled_raw (rectangle, 0);
+  g_autoptr (GstBuffer) buffer = pull_moved (move, add_subtitle);
+  GstVideoOverlayCompositionMeta *meta = gst_buffer_get_video_overlay_composition_meta (buffer);
   guint width, height;
   int x, y;
 
+  fail_unless_equals_int (meta != NULL, move->moved.w > 0);
+  if (!meta)
+    return NULL;
+
+  GstVideoOverlayRectangle *rectangle =
+      gst_video_overlay_composition_get_rectangle (meta->overlay, 0);
   gst_video_overlay_rectangle_get_render_rectangle (rectangle, &x, &y, &width, &height);
-  assert_rectangle (x, y, width, height, moves[__i__].moved);
+  assert_rectangle (x, y, width, height, move->moved);
+  return gst_buffer_ref (gst_video_overlay_rectangle_get_pixels_unscaled_raw (rectangle, 0));
+}
+
+GST_START_TEST (test_subtitles)
+{
+  g_autoptr (GstBuffer) pixels = check_subtitle (&moves[__i__]);
+
   fail_unless_equals_int (gst_buffer_get_video_meta (pixels)->height, __i__ == 1 ? 2 : 1);
   fail_unless (gst_buffer_memcmp (pixels, 3, "\xff\0", 2) == 0);
 }
@@ -116,10 +144,8 @@ add_timecode (GstBuffer *buffer)
 
 GST_START_TEST (test_timecodes)
 {
-  g_autoptr (Pipeline) filter = move_frame (&moves[__i__], add_timecode);
-  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
-  const GstVideoTimeCodeMeta *meta =
-      gst_buffer_get_video_time_code_meta (gst_sample_get_buffer (sample));
+  g_autoptr (GstBuffer) buffer = pull_moved (&moves[__i__], add_timecode);
+  const GstVideoTimeCodeMeta *meta = gst_buffer_get_video_time_code_meta (buffer);
 
   fail_unless (meta && meta->tc.seconds == 3 && meta->tc.frames == 4);
 }
@@ -178,35 +204,16 @@ GST_END_TEST
 
 GST_START_TEST (test_crop_cuts_regions)
 {
-  g_autoptr (Pipeline) filter = move_frame (&cuts[__i__], add_region);
-  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
-  const GstVideoRegionOfInterestMeta *region =
-      gst_buffer_get_video_region_of_interest_meta_id (gst_sample_get_buffer (sample), 7);
-
-  fail_unless_equals_int (region != NULL, cuts[__i__].moved.w > 0);
-  if (region)
-    assert_rectangle (region->x, region->y, region->w, region->h, cuts[__i__].moved);
+  check_region (&cuts[__i__]);
 }
 GST_END_TEST
 
 GST_START_TEST (test_crop_cuts_subtitles)
 {
-  g_autoptr (Pipeline) filter = move_frame (&cuts[__i__], add_subtitle);
-  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
-  GstVideoOverlayCompositionMeta *meta =
-      gst_buffer_get_video_overlay_composition_meta (gst_sample_get_buffer (sample));
-  guint width, height;
-  int x, y;
+  g_autoptr (GstBuffer) pixels = check_subtitle (&cuts[__i__]);
 
-  fail_unless_equals_int (meta != NULL, cuts[__i__].moved.w > 0);
-  if (!meta)
+  if (!pixels)
     return;
-
-  GstVideoOverlayRectangle *rectangle =
-      gst_video_overlay_composition_get_rectangle (meta->overlay, 0);
-  GstBuffer *pixels = gst_video_overlay_rectangle_get_pixels_unscaled_raw (rectangle, 0);
-  gst_video_overlay_rectangle_get_render_rectangle (rectangle, &x, &y, &width, &height);
-  assert_rectangle (x, y, width, height, cuts[__i__].moved);
   fail_unless_equals_int (gst_buffer_get_video_meta (pixels)->width, 1);
   fail_unless (gst_buffer_memcmp (pixels, 0, "\0\0\0\0", 4) == 0, "the opaque half is left");
 }
@@ -326,39 +333,34 @@ add_detection (GstBuffer *buffer)
       meta, GST_ANALYTICS_REL_TYPE_RELATE_TO, object.id, track.id);
 }
 
-GST_START_TEST (test_detections)
+/* GStreamer cannot remove a detection, so one that is gone lies outside the frame. */
+static void
+check_detection (const Move *move)
 {
-  g_autoptr (Pipeline) filter = move_frame (&moves[__i__], add_detection);
-  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
-  GstAnalyticsRelationMeta *meta =
-      gst_buffer_get_analytics_relation_meta (gst_sample_get_buffer (sample));
+  g_autoptr (GstBuffer) buffer = pull_moved (move, add_detection);
+  GstAnalyticsRelationMeta *meta = gst_buffer_get_analytics_relation_meta (buffer);
   GstAnalyticsMtd object;
   int x, y, width, height;
 
   fail_unless (meta && gst_analytics_relation_meta_get_od_mtd (meta, 0, &object));
   gst_analytics_od_mtd_get_location (&object, &x, &y, &width, &height, NULL);
-  assert_rectangle (x, y, width, height, moves[__i__].moved);
+  if (move->moved.w > 0)
+    assert_rectangle (x, y, width, height, move->moved);
+  else
+    fail_unless (x + width <= 0, "got %d×%d at (%d, %d)", width, height, x, y);
   fail_unless (
       gst_analytics_relation_meta_get_relation (meta, 0, 1) & GST_ANALYTICS_REL_TYPE_RELATE_TO);
 }
+
+GST_START_TEST (test_detections)
+{
+  check_detection (&moves[__i__]);
+}
 GST_END_TEST
 
-/* GStreamer cannot remove a detection, so one that is gone lies outside the frame. */
 GST_START_TEST (test_crop_cuts_detections)
 {
-  g_autoptr (Pipeline) filter = move_frame (&cuts[__i__], add_detection);
-  g_autoptr (GstSample) sample = pipeline_pull (filter, "out");
-  GstAnalyticsRelationMeta *meta =
-      gst_buffer_get_analytics_relation_meta (gst_sample_get_buffer (sample));
-  GstAnalyticsMtd object;
-  int x, y, width, height;
-
-  fail_unless (meta && gst_analytics_relation_meta_get_od_mtd (meta, 0, &object));
-  gst_analytics_od_mtd_get_location (&object, &x, &y, &width, &height, NULL);
-  if (cuts[__i__].moved.w > 0)
-    assert_rectangle (x, y, width, height, cuts[__i__].moved);
-  else
-    fail_unless (x + width <= 0, "got %d×%d at (%d, %d)", width, height, x, y);
+  check_detection (&cuts[__i__]);
 }
 GST_END_TEST
 
